@@ -1,8 +1,8 @@
 // Compiles the TypeScript in the README and the docs against the built packages, and follows their links.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import ts from 'typescript';
-import { entryPoints, root, workspacePackages } from './workspace.mjs';
+import { errorsIn, userProgram } from './types/user-program.mjs';
+import { root } from './workspace.mjs';
 
 const pages = [
   'README.md',
@@ -40,51 +40,10 @@ function* typeErrors() {
       blocks.set(join(root, `${page}.${index}.mts`), { page, code: `${padding}${code}export {};` });
     }
   }
-  const paths = workspacePackages().flatMap(({ directory, manifest }) =>
-    entryPoints(manifest).map((point) => [
-      point === 'index' ? manifest.name : `${manifest.name}/${point}`,
-      [join(directory, 'dist', `${point}.d.ts`)],
-    ]),
-  );
-  // A reader installs the SDKs that a page imports; here the packages have them.
-  const libraries = workspacePackages().flatMap(({ directory, manifest }) =>
-    Object.keys(manifest.dependencies ?? {}).flatMap((name) => {
-      const from = join(directory, 'src/index.ts');
-      const found = ts.resolveModuleName(
-        name,
-        from,
-        { module: ts.ModuleKind.NodeNext },
-        ts.sys,
-        undefined,
-        undefined,
-        ts.ModuleKind.ESNext,
-      );
-      return found.resolvedModule ? [[name, [found.resolvedModule.resolvedFileName]]] : [];
-    }),
-  );
-  const options = {
-    strict: true,
-    skipLibCheck: true,
-    module: ts.ModuleKind.NodeNext,
-    target: ts.ScriptTarget.ESNext,
-    types: ['node'],
-    typeRoots: [join(root, 'node_modules/@types')],
-    paths: Object.fromEntries([...libraries, ...paths]),
-  };
-  const host = ts.createCompilerHost(options);
-  host.readFile = (path) => blocks.get(path)?.code ?? ts.sys.readFile(path);
-  const program = ts.createProgram([...blocks.keys()], options, host);
-
-  for (const [path, { page }] of blocks) {
-    const file = program.getSourceFile(path);
-    for (const { start, messageText } of [
-      ...program.getSyntacticDiagnostics(file),
-      ...program.getSemanticDiagnostics(file),
-    ]) {
-      const line = file.getLineAndCharacterOfPosition(start).line + 1;
-      yield `${page}:${line}: ${ts.flattenDiagnosticMessageText(messageText, '\n')}`;
-    }
-  }
+  const texts = new Map([...blocks].map(([path, { code }]) => [path, code]));
+  const program = userProgram([...blocks.keys()], texts);
+  for (const [path, { page }] of blocks)
+    for (const error of errorsIn(program, program.getSourceFile(path))) yield `${page}:${error}`;
 }
 
 const faults = [...pages.flatMap((page) => [...brokenLinks(page)]), ...typeErrors()];

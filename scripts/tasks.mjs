@@ -55,6 +55,7 @@ const TASKS = {
     node(['scripts/root-manifest.mjs']);
     node(['scripts/api-reports.mjs']);
     node(['scripts/api-reference.mjs']);
+    node(['scripts/check-types.mjs']);
     node(['scripts/check-docs.mjs']);
   },
   fix() {

@@ -6,48 +6,48 @@ import type { AwsClientConfig, AwsClients } from './calls/clients.js';
 /** What a node's size depends on, and AWS cannot tell. */
 export interface AwsTemplateOptions {
   /** For a network plugin other than the VPC CNI, whose limit comes from network interfaces. */
-  readonly maxPods?: number;
+  readonly maxPods?: number | undefined;
   /** The VPC CNI gives pods no addresses from the first interface. */
-  readonly customNetworking?: boolean;
+  readonly customNetworking?: boolean | undefined;
   /** The VPC CNI takes 16 addresses for each slot of an interface. */
-  readonly prefixDelegation?: boolean;
+  readonly prefixDelegation?: boolean | undefined;
   /** The share of memory that the hypervisor and kernel keep. By default it goes by the type. */
-  readonly memoryOverhead?: number;
+  readonly memoryOverhead?: number | undefined;
 }
 
 /** What `newNodeGroup` builds on. */
 export interface AwsAutoprovisioning {
   /** Tells this provider's groups from any other's in the account, such as by the cluster's name. */
   readonly owner: string;
-  readonly launchTemplate: { readonly version?: string } & (
+  readonly launchTemplate: { readonly version?: string | undefined } & (
     | { readonly id: string; readonly name?: undefined }
     | { readonly name: string; readonly id?: undefined }
   );
   readonly subnetIds: readonly string[];
   /** For each new group and its instances. */
-  readonly tags?: Readonly<Record<string, string>>;
+  readonly tags?: Readonly<Record<string, string>> | undefined;
 }
 
 export interface AwsProviderOptions extends ProviderOptions {
-  clientConfig?: AwsClientConfig;
+  clientConfig?: { [K in keyof AwsClientConfig]?: AwsClientConfig[K] | undefined } | undefined;
   /** Replaces single SDK clients. */
-  clients?: Partial<AwsClients>;
+  clients?: { [K in keyof AwsClients]?: AwsClients[K] | undefined } | undefined;
   /** Give one to all the providers of an account and region, so that they slow down together. */
-  retryDelay?: CrossRequestRetryDelay;
+  retryDelay?: CrossRequestRetryDelay | undefined;
   /** The longest that a read is taken to trail a write. Defaults to 10 seconds. */
-  readLagMs?: number;
+  readLagMs?: number | undefined;
   /**
    * How an increase is sent. `resize`, the default, sets the desired capacity. `launch` adds named
    * instances through `LaunchInstances` wherever a group allows it, so writers need no lock to grow.
    */
-  growth?: 'resize' | 'launch';
+  growth?: 'resize' | 'launch' | undefined;
   /** Lists every group of the region, so that `group-ignored` tells why each was passed over. */
-  explainDiscovery?: boolean;
+  explainDiscovery?: boolean | undefined;
   /** Looks for denials that would weaken a guarantee, and makes each a group's warning from the start. */
-  checkPermissions?: boolean;
-  templates?: AwsTemplateOptions;
+  checkPermissions?: boolean | undefined;
+  templates?: AwsTemplateOptions | undefined;
   /** Enables `newNodeGroup`, `create` and `delete`. */
-  autoprovisioning?: AwsAutoprovisioning;
+  autoprovisioning?: AwsAutoprovisioning | undefined;
 }
 
 const ACCOUNT_SETTINGS = ['region', 'profile', 'credentials', 'endpoint'];

@@ -25,16 +25,16 @@ export interface AzureProviderOptions extends ProviderOptions {
   /** The keys of `azure.json`, or what `loadAzureConfig` returns. */
   config: AzureConfigInput;
   /** Replaces the one that `config` describes. */
-  credential?: TokenCredential;
+  credential?: TokenCredential | undefined;
   /** Goes to every SDK client, and every other request. */
-  clientOptions?: AzureClientOptions;
-  clients?: Partial<AzureClients>;
+  clientOptions?: AzureClientOptions | undefined;
+  clients?: { [K in keyof AzureClients]?: AzureClients[K] | undefined } | undefined;
   /** The longest that Azure's reads are taken to trail its writes. Defaults to 10 seconds. */
-  readLagMs?: number;
+  readLagMs?: number | undefined;
   /** Asks Azure what the identity may do, and makes each right that it lacks a group's warning from the start. */
-  checkPermissions?: boolean;
+  checkPermissions?: boolean | undefined;
   /** Gives the provider `newNodeGroup`. */
-  autoprovisioning?: AzureAutoprovisioning;
+  autoprovisioning?: AzureAutoprovisioning | undefined;
 }
 
 const DEFAULT_READ_LAG_MS = 10_000;

@@ -24,12 +24,12 @@ export interface Failure {
 }
 
 export interface CloudErrorDetails {
-  readonly cloudCode?: string;
-  readonly requestId?: string;
-  readonly retryAfterMs?: number;
+  readonly cloudCode?: string | undefined;
+  readonly requestId?: string | undefined;
+  readonly retryAfterMs?: number | undefined;
   /** Defaults to `none`. */
-  readonly effect?: 'none' | 'partial' | 'unknown';
-  readonly accepted?: readonly string[];
+  readonly effect?: 'none' | 'partial' | 'unknown' | undefined;
+  readonly accepted?: readonly string[] | undefined;
   readonly cause?: unknown;
 }
 
@@ -88,7 +88,7 @@ export function toCloudError(thrown: unknown, effect: CloudError['effect'] = 'no
 /** A failure as an error, with the given details replaced. */
 export function reviseError(
   failure: Failure,
-  changes: CloudErrorDetails & { message?: string } = {},
+  changes: CloudErrorDetails & { message?: string | undefined } = {},
 ): CloudError {
   const cause = failure instanceof CloudError ? failure.cause : undefined;
   return new CloudError(failure.code, changes.message ?? failure.message, {

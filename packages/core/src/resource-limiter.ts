@@ -6,10 +6,12 @@ export type LimitedResource = 'cores' | 'memory' | 'gpus';
 
 /** Totals over all groups. Each is a number or a quantity; memory is in bytes, or such as `512Gi`. */
 export type ResourceLimits = {
-  readonly [R in LimitedResource]?: {
-    readonly min?: number | string;
-    readonly max?: number | string;
-  };
+  readonly [R in LimitedResource]?:
+    | {
+        readonly min?: number | string | undefined;
+        readonly max?: number | string | undefined;
+      }
+    | undefined;
 };
 
 const RESOURCES: readonly LimitedResource[] = ['cores', 'memory', 'gpus'];

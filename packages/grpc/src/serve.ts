@@ -13,13 +13,13 @@ import type { MutualTls } from './transport/mutual-tls.js';
 
 export interface ServeOptions {
   /** `host:port`, where port 0 picks a free one. Defaults to `127.0.0.1:8086`. */
-  address?: string;
-  tls?: MutualTls;
+  address?: string | undefined;
+  tls?: MutualTls | undefined;
   /** Permits an address other than loopback without `tls`. Anyone who reaches it can delete machines. */
-  allowInsecure?: boolean;
+  allowInsecure?: boolean | undefined;
   /** What it throws is ignored. */
-  onEvent?: (event: ServerEvent) => void;
-  clock?: Clock;
+  onEvent?: ((event: ServerEvent) => void) | undefined;
+  clock?: Clock | undefined;
 }
 
 export interface GrpcServer extends AsyncDisposable {

@@ -42,18 +42,18 @@ export interface ClusterCall {
 /** What a cluster takes in every mode. */
 export interface ClusterOptions {
   /** For metrics. What it throws is ignored. */
-  onCall?: (call: ClusterCall) => void;
-  clock?: Clock;
+  onCall?: ((call: ClusterCall) => void) | undefined;
+  clock?: Clock | undefined;
 }
 
 /** Which server to reach, and as whom. */
 export interface ConnectOptions extends ClusterOptions {
   /** A path, or a loaded config. Defaults to `$KUBECONFIG`, `~/.kube/config`, then the pod's account. */
-  kubeconfig?: string | KubeConfig;
+  kubeconfig?: string | KubeConfig | undefined;
   /** Defaults to the current one. */
-  context?: string;
+  context?: string | undefined;
   /** For each request. Defaults to a minute. */
-  callTimeoutMs?: number;
+  callTimeoutMs?: number | undefined;
 }
 
 /** A real cluster would ignore the option, and write. */
@@ -73,7 +73,7 @@ export async function connectCluster(options: ConnectOptions = {}): Promise<Clus
 
 /** A cluster that makes no request: it records writes, and answers reads from `objects`. */
 export function dummyCluster(
-  options: ClusterOptions & { objects?: readonly (KubeObject | Unstructured)[] } = {},
+  options: ClusterOptions & { objects?: readonly (KubeObject | Unstructured)[] | undefined } = {},
 ): DummyCluster {
   const { objects = [] } = options;
   if (!Array.isArray(options.objects ?? []) || objects.some((object) => !object?.kind)) {

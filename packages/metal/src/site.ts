@@ -27,12 +27,12 @@ export interface ClusterOptions extends CallOptions {
   /** The path of the cluster file, in YAML or JSON. */
   clusterFile: string;
   /** Skipped as well as those that the file lists. */
-  skipPhases?: readonly string[];
+  skipPhases?: readonly string[] | undefined;
   /** What it throws is ignored. */
-  onProgress?: (progress: PhaseProgress) => void;
+  onProgress?: ((progress: PhaseProgress) => void) | undefined;
   /** Replaces SSH, and with it the check of host keys. */
-  connect?: Connect;
-  clock?: Clock;
+  connect?: Connect | undefined;
+  clock?: Clock | undefined;
 }
 
 export function assertBuilt({ cluster, state }: Site): void {

@@ -12,7 +12,7 @@ import { workersOf } from './workers/claims.js';
 
 export interface UpdateOptions extends ClusterOptions {
   /** Defaults to all but `MasterNode` and `PostInstallHook`, which do more than mend drift. */
-  phases?: readonly string[];
+  phases?: readonly string[] | undefined;
 }
 
 const OFFERED = new Set<string>(

@@ -14,7 +14,7 @@ import { etcdSnapshot } from './upgrade/snapshot.js';
 
 export interface UpgradeOptions extends ClusterOptions {
   /** Lets a drain delete pods that have no controller, and so do not come back. */
-  evictUnmanaged?: boolean;
+  evictUnmanaged?: boolean | undefined;
 }
 
 type Stage = readonly [phases: readonly Phase[], members: readonly Member[]];

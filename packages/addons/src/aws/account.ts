@@ -9,7 +9,7 @@ export interface EksOptions extends Pick<ProviderOptions, 'onEvent' | 'callTimeo
   /** The cluster's name in EKS. */
   clusterName: string;
   /** Goes to the EKS and IAM clients, except for `maxAttempts`. */
-  clientConfig?: AwsClientConfig;
+  clientConfig?: { [K in keyof AwsClientConfig]?: AwsClientConfig[K] | undefined } | undefined;
 }
 
 export interface EksCluster {
@@ -47,7 +47,10 @@ export class Account {
   async describeCluster(signal: AbortSignal | undefined): Promise<EksCluster> {
     const { clusterName: name } = this.#options;
     this.#eks ??= import('@aws-sdk/client-eks').then((sdk) =>
-      this.#connect((config) => new sdk.EKS({ ...config, ...config.services?.eks })),
+      this.#connect((config) => {
+        const { endpoint = config.endpoint, region = config.region } = config.services?.eks ?? {};
+        return new sdk.EKS({ ...config, endpoint, region });
+      }),
     );
     const eks = await this.#eks;
     const { cluster } = await this.#calls.run(

@@ -6,7 +6,7 @@ import type { AddonReport, Change } from './report.js';
 /** What every call that can write takes. */
 export interface PlanOptions extends CallOptions {
   /** Reports what would change, and writes nothing. A dry-run or dummy cluster implies it. */
-  plan?: boolean;
+  plan?: boolean | undefined;
 }
 
 /** One add-on's run. Every write passes through `make`, which is what keeps a plan from writing. */

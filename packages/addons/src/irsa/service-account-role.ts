@@ -6,10 +6,10 @@ export interface ServiceAccountRole {
   namespace: string;
   name: string;
   /** Defaults to one made from the cluster's and the account's names. */
-  roleName?: string;
-  policyArns?: readonly string[];
+  roleName?: string | undefined;
+  policyArns?: readonly string[] | undefined;
   /** Policy documents by name. */
-  inlinePolicies?: Readonly<Record<string, object>>;
+  inlinePolicies?: Readonly<Record<string, object>> | undefined;
 }
 
 export function assertValid(account: ServiceAccountRole): void {

@@ -28,17 +28,17 @@ const DEFAULT_TIMEOUT_MS = 300_000;
 /** Whether, and how long, to wait for a plugin's rollout. */
 export interface DeployOptions extends PlanOptions {
   /** Waits until the pods are ready. Defaults to true; a plan never waits. */
-  wait?: boolean;
+  wait?: boolean | undefined;
   /** For each plugin's wait. Defaults to 5 minutes. */
-  timeoutMs?: number;
+  timeoutMs?: number | undefined;
 }
 
 /** Taints and instance types come from the groups, and so does the region unless it is given. */
 export interface NeededPluginsOptions
   extends DeployOptions, Pick<ManifestOptions, 'region' | 'registry' | 'includeAutoMode'> {
-  images?: Partial<Record<DevicePluginName, string>>;
+  images?: Partial<Record<DevicePluginName, string | undefined>> | undefined;
   /** Your own, besides the built-in ones. One with a built-in plugin's name replaces it. */
-  plugins?: readonly DevicePlugin[];
+  plugins?: readonly DevicePlugin[] | undefined;
 }
 
 /** Creates or updates one device plugin. Repeating it changes nothing. */

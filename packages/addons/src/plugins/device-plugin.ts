@@ -9,8 +9,8 @@ export interface HostMount {
   readonly name: string;
   readonly path: string;
   /** A `hostPath` type, such as `DirectoryOrCreate`. */
-  readonly type?: string;
-  readonly readOnly?: boolean;
+  readonly type?: string | undefined;
+  readonly readOnly?: boolean | undefined;
 }
 
 /** A device plugin. Without `runsOn`, `instanceTypes` or `nodeLabels`, it runs on every Linux node. */
@@ -24,28 +24,30 @@ export interface DevicePlugin {
   /** It gets no privileges but those that its `securityContext` asks for. */
   readonly container: Plain<V1Container> & { image: string };
   /** Its pods' labels. Defaults to `name: <daemonSet>`. */
-  readonly labels?: Readonly<Record<string, string>>;
-  readonly pod?: Omit<Plain<V1PodSpec>, 'containers' | 'affinity' | 'tolerations'>;
+  readonly labels?: Readonly<Record<string, string>> | undefined;
+  readonly pod?: Omit<Plain<V1PodSpec>, 'containers' | 'affinity' | 'tolerations'> | undefined;
   /** The kubelet's folder of plugin sockets is always mounted. */
-  readonly mounts?: readonly HostMount[];
-  readonly tolerations?: readonly V1Toleration[];
+  readonly mounts?: readonly HostMount[] | undefined;
+  readonly tolerations?: readonly V1Toleration[] | undefined;
   /** With these it gets an account and a ClusterRole. */
-  readonly rules?: readonly V1PolicyRule[];
+  readonly rules?: readonly V1PolicyRule[] | undefined;
   /** Picks types from the instance-type table. */
-  readonly runsOn?: (type: AwsInstanceType) => boolean;
+  readonly runsOn?: ((type: AwsInstanceType) => boolean) | undefined;
   /** More types to run on. */
-  readonly instanceTypes?: readonly string[];
+  readonly instanceTypes?: readonly string[] | undefined;
   /** Also matches SageMaker's `ml.` forms of those types. */
-  readonly runsOnSageMaker?: boolean;
+  readonly runsOnSageMaker?: boolean | undefined;
   /** It also runs on a node of any type that has all these labels. */
-  readonly nodeLabels?: Readonly<Record<string, string>>;
+  readonly nodeLabels?: Readonly<Record<string, string>> | undefined;
   /** The values of `eks.amazonaws.com/compute-type` to stay away from. */
-  readonly avoids?: readonly string[];
+  readonly avoids?: readonly string[] | undefined;
   /** What other installers call its DaemonSet, and its container in a DaemonSet of any name. */
-  readonly knownAs?: {
-    readonly daemonSets?: readonly string[];
-    readonly containers?: readonly string[];
-  };
+  readonly knownAs?:
+    | {
+        readonly daemonSets?: readonly string[] | undefined;
+        readonly containers?: readonly string[] | undefined;
+      }
+    | undefined;
 }
 
 export const SOCKETS: HostMount = {

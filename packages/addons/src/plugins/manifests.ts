@@ -27,16 +27,16 @@ const NO_PRIVILEGES = { allowPrivilegeEscalation: false, capabilities: { drop: [
 /** Which image a plugin runs, and on which nodes. */
 export interface ManifestOptions {
   /** Replaces the default, and whatever runs now, even with an older version. It may start with `%s.dkr.ecr.%s.%s/`. */
-  image?: string;
+  image?: string | undefined;
   /** For an image in the regional registry, as EFA's is. */
-  region?: string;
-  registry?: Registry;
+  region?: string | undefined;
+  registry?: Registry | undefined;
   /** The taints of the nodes that the plugin must run on. */
-  taints?: readonly Taint[];
+  taints?: readonly Taint[] | undefined;
   /** Types to run on besides those that the instance-type table says have the device. */
-  instanceTypes?: readonly string[];
+  instanceTypes?: readonly string[] | undefined;
   /** Runs on EKS Auto Mode's nodes too, which normally bring their own plugin. */
-  includeAutoMode?: boolean;
+  includeAutoMode?: boolean | undefined;
 }
 
 /** The plugin's objects as plain JSON, in the order in which to create them. */

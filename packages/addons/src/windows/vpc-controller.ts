@@ -14,9 +14,9 @@ import { checkPrerequisites } from './prerequisites.js';
 /** The cluster to turn it on for, and what to check and clear besides. */
 export interface WindowsOptions extends EksOptions, PlanOptions {
   /** The Windows nodes' role, whose Kubernetes groups are checked. By default any role will do. */
-  nodeRoleArn?: string;
+  nodeRoleArn?: string | undefined;
   /** Deletes what the retired in-cluster controller left behind. By default it is only reported. */
-  deleteLeftovers?: boolean;
+  deleteLeftovers?: boolean | undefined;
 }
 
 /**

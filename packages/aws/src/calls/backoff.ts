@@ -15,7 +15,7 @@ export class Backoff {
   #throttled = 0;
   #decayedAt: number;
 
-  constructor({ clock = systemClock }: { clock?: Clock } = {}) {
+  constructor({ clock = systemClock }: { clock?: Clock | undefined } = {}) {
     this.#clock = clock;
     this.#decayedAt = clock.now();
   }
@@ -52,7 +52,7 @@ export class CrossRequestRetryDelay {
   readonly #clock: Clock;
   readonly #backoffs = new Map<string, Backoff>();
 
-  constructor({ clock = systemClock }: { clock?: Clock } = {}) {
+  constructor({ clock = systemClock }: { clock?: Clock | undefined } = {}) {
     this.#clock = clock;
   }
 

@@ -143,7 +143,9 @@ export class LazyClients {
         `cannot load the ${service} client, which must be installed or in the bundle: ${reason}`,
       );
     });
-    const config = { ...clientConfig, ...clientConfig?.services?.[service], maxAttempts: 1 };
+    const { endpoint = clientConfig?.endpoint, region = clientConfig?.region } =
+      clientConfig?.services?.[service] ?? {};
+    const config = { ...clientConfig, endpoint, region, maxAttempts: 1 };
     const given = clients?.[service];
     try {
       const client = given ?? connect(sdk, config);

@@ -21,14 +21,15 @@ export interface AwsCloudOptions extends Pick<
   ProviderOptions,
   'signal' | 'clock' | 'onEvent' | 'callTimeoutMs'
 > {
-  config?: CloudConfig;
+  config?: { [K in keyof CloudConfig]?: CloudConfig[K] | undefined } | undefined;
   /** Goes to every SDK client. Its credentials assume the config's role, if there is one. */
-  clientConfig?: AwsClientConfig;
-  clients?: Partial<Pick<AwsClients, 'autoScaling' | 'ec2' | 'elb' | 'elbv2'>>;
+  clientConfig?: { [K in keyof AwsClientConfig]?: AwsClientConfig[K] | undefined } | undefined;
+  clients?:
+    { [K in 'autoScaling' | 'ec2' | 'elb' | 'elbv2']?: AwsClients[K] | undefined } | undefined;
   /** Asked only for what the config does not say. Defaults to IMDSv2. */
-  metadata?: MetadataClient;
+  metadata?: MetadataClient | undefined;
   /** Share one with the providers of the same account and region. */
-  retryDelay?: CrossRequestRetryDelay;
+  retryDelay?: CrossRequestRetryDelay | undefined;
 }
 
 /** What a Kubernetes cluster asks of AWS, besides node groups. */

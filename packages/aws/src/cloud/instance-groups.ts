@@ -19,7 +19,7 @@ export interface InstanceGroup {
 /** By default, a size that would cost a machine is refused. */
 export interface ResizeOptions extends CallOptions {
   /** Lets the size fall below the live instances, so that AWS terminates some of its own choosing. */
-  allowTermination?: boolean;
+  allowTermination?: boolean | undefined;
 }
 
 /** Auto Scaling groups, without a provider's bookkeeping. */
@@ -105,7 +105,7 @@ const through = (autoScaling: AutoScalingClient, { clock }: { clock?: Clock }): 
 export async function describeInstanceGroup(
   client: AutoScalingClient,
   name: string,
-  options: CallOptions & { clock?: Clock } = {},
+  options: CallOptions & { clock?: Clock | undefined } = {},
 ): Promise<InstanceGroup | null> {
   return through(client, options).describe(name, options);
 }
@@ -115,7 +115,7 @@ export async function resizeInstanceGroup(
   client: AutoScalingClient,
   name: string,
   size: number,
-  options: ResizeOptions & { clock?: Clock } = {},
+  options: ResizeOptions & { clock?: Clock | undefined } = {},
 ): Promise<void> {
   return through(client, options).resize(name, size, options);
 }

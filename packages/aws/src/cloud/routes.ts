@@ -38,7 +38,7 @@ export interface Routes {
   ): Promise<void>;
   /** With `targetNode`, it spares a route that has since moved to another node. Safe to repeat. */
   delete(
-    route: { destinationCidr: string; targetNode?: NodeRef },
+    route: { destinationCidr: string; targetNode?: NodeRef | undefined },
     options?: CallOptions,
   ): Promise<void>;
 }

@@ -20,7 +20,7 @@ export interface SdkCallOptions {
 export interface SdkPages<T> {
   byPage(settings?: {
     continuationToken?: string;
-  }): AsyncIterator<T[] & { continuationToken?: string }>;
+  }): AsyncIterator<T[] & { continuationToken?: string | undefined }>;
 }
 
 /** A write, as the SDKs return one. Awaiting it would wait for the whole operation. */

@@ -104,31 +104,36 @@ export interface AzureConfig extends Required<RateLimitConfig> {
 }
 
 /** `azure.json` as written. Where a key has two spellings and both are set, the older one wins. */
-export interface AzureConfigInput extends Partial<
-  Omit<AzureConfig, 'subscriptionId' | 'resourceGroup' | 'cloud' | 'vmType' | 'authMethod'>
-> {
+export interface AzureConfigInput extends Partial<{
+  [
+    K in keyof Omit<
+      AzureConfig,
+      'subscriptionId' | 'resourceGroup' | 'cloud' | 'vmType' | 'authMethod'
+    >
+  ]: AzureConfig[K] | undefined;
+}> {
   readonly subscriptionId: string;
   readonly resourceGroup: string;
-  readonly cloud?: string;
-  readonly vmType?: string;
-  readonly authMethod?: string;
+  readonly cloud?: string | undefined;
+  readonly vmType?: string | undefined;
+  readonly authMethod?: string | undefined;
   /** The older spelling of `useFederatedWorkloadIdentityExtension`. */
-  readonly useWorkloadIdentityExtension?: boolean;
+  readonly useWorkloadIdentityExtension?: boolean | undefined;
   /** The older spelling of `vmssCacheTTLInSeconds`. */
-  readonly vmssCacheTTL?: number;
+  readonly vmssCacheTTL?: number | undefined;
   /** The older spelling of `vmssVirtualMachinesCacheTTLInSeconds`. */
-  readonly vmssVmsCacheTTL?: number;
+  readonly vmssVmsCacheTTL?: number | undefined;
   /** The older spelling of `enableVmssFlexNodes`. */
-  readonly enableVmssFlex?: boolean;
+  readonly enableVmssFlex?: boolean | undefined;
 }
 
 export interface AzureConfigSource {
   /** `azure.json`, as JSON or YAML. Absent, only the variables are read. */
-  readonly path?: string;
+  readonly path?: string | undefined;
   /** Beats the file. Defaults to `process.env`. */
-  readonly env?: Readonly<Record<string, string | undefined>>;
+  readonly env?: Readonly<Record<string, string | undefined>> | undefined;
   /** Read if `vmType` is `standard` and no `deploymentParameters` are set. Defaults to aks-engine's file. */
-  readonly deploymentParametersPath?: string;
+  readonly deploymentParametersPath?: string | undefined;
   /** Asked if no subscription is set: the place to query instance metadata. */
-  readonly findSubscriptionId?: () => Promise<string>;
+  readonly findSubscriptionId?: (() => Promise<string>) | undefined;
 }

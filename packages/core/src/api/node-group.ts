@@ -2,12 +2,12 @@ import type { CloudError, Failure } from '../errors.js';
 import type { Node, NodeRef, Pod } from './kubernetes.js';
 
 export interface CallOptions {
-  signal?: AbortSignal;
+  signal?: AbortSignal | undefined;
 }
 
 export interface WriteOptions extends CallOptions {
   /** Checks the write against a fresh read and says what it would do, but sends nothing. */
-  dryRun?: boolean;
+  dryRun?: boolean | undefined;
 }
 
 export interface Instance {
@@ -123,7 +123,7 @@ export interface NodeGroup {
    */
   deleteNodes(
     nodes: readonly NodeRef[],
-    options?: WriteOptions & { force?: boolean },
+    options?: WriteOptions & { force?: boolean | undefined },
   ): Promise<Operation>;
 
   /**
@@ -132,7 +132,7 @@ export interface NodeGroup {
    */
   atomicIncreaseSize?(
     delta: number,
-    options?: CallOptions & { timeoutMs?: number },
+    options?: CallOptions & { timeoutMs?: number | undefined },
   ): Promise<Operation>;
   /** The one call that lets the cloud pick the victims. It spares protected machines. */
   shrinkTo?(size: number, options?: WriteOptions): Promise<Operation>;

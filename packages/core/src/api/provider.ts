@@ -24,20 +24,26 @@ export interface PricingModel {
 export type PriceTable = Readonly<
   Record<
     string,
-    number | { onDemand?: number; spot?: number; windows?: number; windowsSpot?: number }
+    | number
+    | {
+        onDemand?: number | undefined;
+        spot?: number | undefined;
+        windows?: number | undefined;
+        windowsSpot?: number | undefined;
+      }
   >
 >;
 
 export interface NewNodeGroupRequest {
   /** One is made up if absent. */
-  readonly name?: string;
+  readonly name?: string | undefined;
   readonly machineType: string;
   /** Defaults to 0. */
-  readonly minSize?: number;
+  readonly minSize?: number | undefined;
   readonly maxSize: number;
-  readonly labels?: Readonly<Record<string, string>>;
-  readonly taints?: readonly Taint[];
-  readonly spot?: boolean;
+  readonly labels?: Readonly<Record<string, string>> | undefined;
+  readonly taints?: readonly Taint[] | undefined;
+  readonly spot?: boolean | undefined;
 }
 
 /** A machine, and the group that it is in. */
@@ -63,7 +69,7 @@ export interface CloudProvider<G extends NodeGroup = NodeGroup> extends AsyncDis
    * Call before each pass. Reads what is due or unsettled, unless forced. A failed listing rejects
    * and keeps the last state; a group that fails alone says so in its `health`.
    */
-  refresh(options?: CallOptions & { force?: boolean }): Promise<void>;
+  refresh(options?: CallOptions & { force?: boolean | undefined }): Promise<void>;
   nodeGroups(): readonly G[];
   /** @throws CloudError `not-found`, with the reason or the known groups. */
   nodeGroup(id: string): G;
@@ -97,19 +103,19 @@ export type GroupLock = <T>(
 /** `signal` covers the start only, not the provider's life. */
 export interface ProviderOptions extends CallOptions {
   /** As `--nodes`: `min:max:name`. */
-  nodes?: readonly string[];
+  nodes?: readonly string[] | undefined;
   /** As `--node-group-auto-discovery`. */
-  autoDiscovery?: readonly string[];
+  autoDiscovery?: readonly string[] | undefined;
   /** Over all groups. Increases respect the maximums. */
-  resourceLimits?: ResourceLimits;
+  resourceLimits?: ResourceLimits | undefined;
   /** Negotiated or offline prices, which beat the cloud's list. */
-  prices?: PriceTable;
+  prices?: PriceTable | undefined;
   /** Refuses every write, and leaves unfinished clean-ups alone. */
-  readOnly?: boolean;
+  readOnly?: boolean | undefined;
   /** What it throws is ignored. */
-  onEvent?: (event: ProviderEvent) => void;
-  lock?: GroupLock;
-  clock?: Clock;
+  onEvent?: ((event: ProviderEvent) => void) | undefined;
+  lock?: GroupLock | undefined;
+  clock?: Clock | undefined;
   /** The limit for one request to the cloud. Defaults to 3 minutes. */
-  callTimeoutMs?: number;
+  callTimeoutMs?: number | undefined;
 }

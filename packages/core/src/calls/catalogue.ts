@@ -7,9 +7,9 @@ export interface CatalogueOptions {
   readonly clock: Clock;
   readonly ttlMs: number;
   /** How long a failed load is remembered before the next try. Defaults to 30 seconds. */
-  readonly retryMs?: number;
+  readonly retryMs?: number | undefined;
   /** Defaults to 1,000. */
-  readonly maxEntries?: number;
+  readonly maxEntries?: number | undefined;
 }
 
 interface Entry<V> {

@@ -5,7 +5,7 @@ import { assertNumber } from '../arguments.js';
 import { type Clock, systemClock, withTimeout } from '../clock.js';
 import { type Emit, safeEmitter } from '../emitter.js';
 import { CloudError, type ErrorCode, reviseError, toCloudError } from '../errors.js';
-import { DEFAULT_RETRY_POLICY, retry, type RetryPolicy } from './retry.js';
+import { retry, type RetryPolicy, withDefaults } from './retry.js';
 
 export interface CloudRequest {
   /** Names it in events and errors, such as `virtualMachineScaleSets.get`. */
@@ -16,9 +16,9 @@ export interface CloudRequest {
    */
   readonly kind: 'read' | 'write' | 'repeatable-write';
   /** Requests of one class share a `Retry-After`. Defaults to one for reads and one for writes. */
-  readonly throttleClass?: string;
-  readonly groupId?: string;
-  readonly signal?: AbortSignal;
+  readonly throttleClass?: string | undefined;
+  readonly groupId?: string | undefined;
+  readonly signal?: AbortSignal | undefined;
 }
 
 export interface CloudCallsOptions extends Pick<
@@ -26,10 +26,10 @@ export interface CloudCallsOptions extends Pick<
   'clock' | 'onEvent' | 'callTimeoutMs'
 > {
   /** Turns an SDK's error into ours, with its `effect`. It must leave out tokens and request bodies. */
-  readonly classify?: (thrown: unknown, request: CloudRequest) => CloudError;
+  readonly classify?: ((thrown: unknown, request: CloudRequest) => CloudError) | undefined;
   /** Awaited before each attempt: the place for a rate limit. */
-  readonly pace?: (request: CloudRequest, signal: AbortSignal) => Promise<void>;
-  readonly retry?: Partial<RetryPolicy>;
+  readonly pace?: ((request: CloudRequest, signal: AbortSignal) => Promise<void>) | undefined;
+  readonly retry?: { [K in keyof RetryPolicy]?: RetryPolicy[K] | undefined } | undefined;
 }
 
 const DEFAULT_CALL_TIMEOUT_MS = 180_000;
@@ -59,7 +59,7 @@ export class CloudCalls {
 
   /** Makes one request, such as one page of a list. Rejects only with a `CloudError`. */
   run<T>(request: CloudRequest, send: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const policy = { ...DEFAULT_RETRY_POLICY, ...this.#options.retry };
+    const policy = withDefaults(this.#options.retry);
     const when = (error: CloudError): boolean =>
       request.kind !== 'write' && PASSING_FAULTS.has(error.code);
     let mayHaveWritten = false;

@@ -21,6 +21,11 @@ export const DEFAULT_RETRY_POLICY: RetryPolicy = {
   longestWaitMs: 10_000,
 };
 
+export function withDefaults(policy?: Partial<RetryPolicy>): RetryPolicy {
+  const given = Object.entries({ ...policy }).filter(([, value]) => value !== undefined);
+  return { ...DEFAULT_RETRY_POLICY, ...Object.fromEntries(given) };
+}
+
 interface Retrying {
   readonly policy: RetryPolicy;
   readonly clock: Clock;

@@ -75,7 +75,7 @@ function excessOf(text: string, { Lexer, Parser }: typeof import('yaml')): strin
  */
 export async function readDataFile(
   path: string,
-  options: { scalarsAsText?: boolean } = {},
+  options: { scalarsAsText?: boolean | undefined } = {},
 ): Promise<unknown> {
   const text = await readTextFile(path);
   const yaml = await import('yaml');

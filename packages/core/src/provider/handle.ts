@@ -32,12 +32,12 @@ import { capabilitiesOf } from './capabilities.js';
 /** Core's `NodeGroup`. A driver subclasses it to add what is particular to its groups, from `snapshot`. */
 export class NodeGroupHandle<S extends GroupSnapshot = GroupSnapshot> implements NodeGroup {
   readonly id: string;
-  declare readonly atomicIncreaseSize?: NodeGroup['atomicIncreaseSize'];
-  declare readonly shrinkTo?: NodeGroup['shrinkTo'];
-  declare readonly setProtection?: NodeGroup['setProtection'];
-  declare readonly quota?: NodeGroup['quota'];
-  declare readonly create?: NodeGroup['create'];
-  declare readonly delete?: NodeGroup['delete'];
+  declare readonly atomicIncreaseSize?: NonNullable<NodeGroup['atomicIncreaseSize']>;
+  declare readonly shrinkTo?: NonNullable<NodeGroup['shrinkTo']>;
+  declare readonly setProtection?: NonNullable<NodeGroup['setProtection']>;
+  declare readonly quota?: NonNullable<NodeGroup['quota']>;
+  declare readonly create?: NonNullable<NodeGroup['create']>;
+  declare readonly delete?: NonNullable<NodeGroup['delete']>;
   readonly #binding: GroupBinding<S>;
   readonly #group: GroupRunner;
 
@@ -128,7 +128,7 @@ export class NodeGroupHandle<S extends GroupSnapshot = GroupSnapshot> implements
 
   async deleteNodes(
     nodes: readonly NodeRef[],
-    options?: WriteOptions & { force?: boolean },
+    options?: WriteOptions & { force?: boolean | undefined },
   ): Promise<Operation> {
     const group = this.#group;
     refuseMisspeltOptions(options);

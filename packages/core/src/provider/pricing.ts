@@ -40,6 +40,7 @@ function indexTable(table: PriceTable): Map<string, number> {
           `the prices of ${quote(type)} have ${quote(column)}: use ${COLUMNS.join(', ')}`,
         );
       }
+      if (price === undefined && row !== undefined) continue;
       assertNumber(`the price of ${quote(type)}`, price, 'a positive number');
       prices.set(`${column} ${type.toLowerCase()}`, price);
     }

@@ -16,9 +16,9 @@ export interface FoundGroup<G extends NodeGroup = NodeGroup> {
   /** Core keeps the one from the listing that first offered the group. */
   readonly driver: GroupDriver<G>;
   /** Present if auto-discovery matches. A user's spec beats it. */
-  readonly bounds?: Bounds;
+  readonly bounds?: Bounds | undefined;
   /** While this equals the last snapshot's, the group is not read again. Absent, it always is. */
-  readonly revision?: string;
+  readonly revision?: string | undefined;
   /** A cheaper `driver.read`, which may use what the listing has just fetched. */
   read?(call: DriverCall): Promise<GroupSnapshot>;
 }
@@ -45,18 +45,18 @@ export interface Driver<G extends NodeGroup = NodeGroup> {
   list(call: ListCall): Promise<readonly ListedGroup<G>[]>;
 
   /** How long a listing serves. Defaults to 0: every refresh lists. */
-  readonly listTtlMs?: number;
+  readonly listTtlMs?: number | undefined;
   /** How long a read of a group that is still changing serves. Defaults to 0. */
-  readonly unsettledTtlMs?: number;
+  readonly unsettledTtlMs?: number | undefined;
   /**
    * The longest that a read can trail a write. For that long, core drops a read that does not show
    * an accepted write, and the next write waits for one that does. Defaults to 0.
    */
-  readonly readLagMs?: number;
+  readonly readLagMs?: number | undefined;
   /** The driver sends its requests through its own `CloudCalls`, so core does not time or retry its methods. */
-  readonly ownsCalls?: boolean;
+  readonly ownsCalls?: boolean | undefined;
 
-  readonly groupNamesIgnoreCase?: boolean;
+  readonly groupNamesIgnoreCase?: boolean | undefined;
   /** One form for all spellings of a provider id, or `undefined` for a foreign one. Defaults to the id. */
   machineKey?(providerId: string): string | undefined;
   /** The group's name, where a provider id holds it. A machine then resolves before it is listed. */
@@ -64,17 +64,21 @@ export interface Driver<G extends NodeGroup = NodeGroup> {
   /** Throws if this cloud cannot serve a well-formed spec. */
   checkSpec?(spec: NodeGroupSpec): void;
 
-  readonly gpu?: {
-    /** The node label that names a GPU type, followed by its older spellings. */
-    readonly labels: readonly string[];
-    readonly types: readonly string[];
-  };
-  readonly pricing?: {
-    /** In US dollars, or `undefined` if the cloud lists none. */
-    hourlyPrice(query: PriceQuery, call: DriverCall): Promise<number | undefined>;
-    /** Any of these on a node outside the groups marks it as spot. */
-    readonly spotLabels?: Readonly<Record<string, string>>;
-  };
+  readonly gpu?:
+    | {
+        /** The node label that names a GPU type, followed by its older spellings. */
+        readonly labels: readonly string[];
+        readonly types: readonly string[];
+      }
+    | undefined;
+  readonly pricing?:
+    | {
+        /** In US dollars, or `undefined` if the cloud lists none. */
+        hourlyPrice(query: PriceQuery, call: DriverCall): Promise<number | undefined>;
+        /** Any of these on a node outside the groups marks it as spot. */
+        readonly spotLabels?: Readonly<Record<string, string>> | undefined;
+      }
+    | undefined;
   machineTypes?(call: DriverCall): Promise<readonly string[]>;
   /** Describes a group without making it. Its driver has `create`, and its snapshot is empty. */
   newGroup?(

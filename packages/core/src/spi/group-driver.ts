@@ -40,19 +40,19 @@ export interface GroupDriverBase<G extends NodeGroup, S extends GroupSnapshot> {
   template(call: GroupCall<S>): Promise<MachineTemplate>;
 
   /** A machine that is no longer listed has been deleted: none can leave the group alive. */
-  readonly unlistedMeansGone?: boolean;
+  readonly unlistedMeansGone?: boolean | undefined;
   /**
    * `remove` only names machines, and sets no size from its snapshot. It is then sent without waiting
    * for reads to show earlier writes, unless a minimum depends on them.
    */
-  readonly removesByName?: boolean;
+  readonly removesByName?: boolean | undefined;
   /** `remove` can spare the target for any machine. While the group has a surplus, core asks for that. */
-  readonly canKeepTarget?: boolean;
+  readonly canKeepTarget?: boolean | undefined;
   /**
    * A read's machines can be older than its target. Core then cancels placeholders, or deletes the
    * group, only after the snapshot's `revision` has stood still for the read lag.
    */
-  readonly machinesMayTrail?: boolean;
+  readonly machinesMayTrail?: boolean | undefined;
   /**
    * For a group that takes many calls to read: a snapshot that has only some of its machines, or none.
    * Core sends an increase or a removal on it where that is safe, and reads otherwise. Give `undefined`
@@ -72,7 +72,7 @@ export interface GroupDriverBase<G extends NodeGroup, S extends GroupSnapshot> {
   finish?(call: GroupCall<S>): Promise<Pick<Accepted, 'targetSize'> | void>;
 
   /** False withdraws `atomicIncreaseSize`, which core otherwise builds from the other calls. */
-  readonly atomicGrowth?: boolean;
+  readonly atomicGrowth?: boolean | undefined;
   /** For `atomicIncreaseSize`: launches now, names the machines, and raises the target by their number. */
   launchAtOnce?(count: number, call: GroupCall<S>): Promise<Accepted>;
   /** For `shrinkTo`: lowers the target and lets the cloud pick unprotected victims. */

@@ -11,10 +11,10 @@ export interface TagScheme {
   /** Up to and with the separator before `label`, `taint`, `resources` or `autoscaling-options`. */
   readonly prefix: string;
   readonly separator: string;
-  readonly ignoreCase?: boolean;
+  readonly ignoreCase?: boolean | undefined;
   /** For a cloud whose tag names cannot hold every character of a Kubernetes key. */
-  readonly decodeKey?: (encoded: string) => string;
-  readonly encodeKey?: (key: string) => string;
+  readonly decodeKey?: ((encoded: string) => string) | undefined;
+  readonly encodeKey?: ((key: string) => string) | undefined;
 }
 
 export interface TemplateTags {
@@ -90,7 +90,10 @@ export function readTemplateTags(
 
 /** The tags that `readTemplateTags` reads back as these labels and taints. */
 export function writeTemplateTags(
-  { labels = {}, taints = [] }: Partial<Pick<TemplateTags, 'labels' | 'taints'>>,
+  {
+    labels = {},
+    taints = [],
+  }: { readonly [K in 'labels' | 'taints']?: TemplateTags[K] | undefined },
   scheme: TagScheme,
 ): Record<string, string> {
   const name = (kind: string, key: string): string =>

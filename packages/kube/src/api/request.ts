@@ -19,17 +19,17 @@ export type Verb =
 /** Names an object. With `uid`, a namesake made later is not that object. */
 export interface ObjectRef {
   readonly name: string;
-  readonly namespace?: string;
-  readonly uid?: string;
+  readonly namespace?: string | undefined;
+  readonly uid?: string | undefined;
 }
 
 /** Labels and fields that must have exactly these values. */
 export interface Selector {
   /** All namespaces if absent. */
-  readonly namespace?: string;
-  readonly labels?: Readonly<Record<string, string>>;
+  readonly namespace?: string | undefined;
+  readonly labels?: Readonly<Record<string, string>> | undefined;
   /** By path, such as `spec.nodeName`. */
-  readonly fields?: Readonly<Record<string, string>>;
+  readonly fields?: Readonly<Record<string, string>> | undefined;
 }
 
 /** One call to the API, before it is given a mode and a wire format. */

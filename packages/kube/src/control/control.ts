@@ -5,7 +5,7 @@ import type { KubeObject } from '../kinds.js';
 /** For a delete, an eviction, or each eviction of a drain. */
 export interface DeleteOptions extends CallOptions {
   /** Defaults to the object's own. */
-  gracePeriodSeconds?: number;
+  gracePeriodSeconds?: number | undefined;
 }
 
 /** Reads and writes one kind. Writes resolve with the object as it is, or would be, afterwards. */
@@ -31,7 +31,10 @@ export interface Control<T extends KubeObject> {
   /** As `patch`, for `status` alone. */
   patchStatus(before: T, after: T, options?: CallOptions): Promise<T>;
   /** Server-side apply. `force` takes over the fields that another manager owns. */
-  apply(object: T, options?: CallOptions & { fieldManager?: string; force?: boolean }): Promise<T>;
+  apply(
+    object: T,
+    options?: CallOptions & { fieldManager?: string | undefined; force?: boolean | undefined },
+  ): Promise<T>;
   /** False if it was already gone. For a pod this ignores disruption budgets: prefer `evict`. */
   delete(ref: ObjectRef | T, options?: DeleteOptions): Promise<boolean>;
 }

@@ -20,15 +20,15 @@ const MOST_PODS_NAMED = 10;
 /** By default a drain refuses any pod whose work or data would be lost. */
 export interface DrainOptions extends DeleteOptions {
   /** Evicts pods that no controller would make again. */
-  evictUnmanaged?: boolean;
+  evictUnmanaged?: boolean | undefined;
   /** Evicts pods with an `emptyDir` or `hostPath` volume, whose data stays behind. */
-  evictLocalData?: boolean;
+  evictLocalData?: boolean | undefined;
   /** Judges pods as if none had Cluster Autoscaler's `safe-to-evict` annotations. */
-  ignoreSafeToEvict?: boolean;
+  ignoreSafeToEvict?: boolean | undefined;
   /** Stops waiting for a pod this long after its grace period ends. A dead node never ends one. */
-  abandonTerminatingAfterMs?: number;
+  abandonTerminatingAfterMs?: number | undefined;
   /** Defaults to 10 minutes. */
-  timeoutMs?: number;
+  timeoutMs?: number | undefined;
 }
 
 /** Pods, as `namespace/name`. */

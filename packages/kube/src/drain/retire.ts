@@ -9,11 +9,11 @@ const SCALE_DOWN_DISABLED = 'cluster-autoscaler.kubernetes.io/scale-down-disable
 /** Those of the drain, and the checks on the machines that may be skipped. */
 export interface RetireOptions extends DrainOptions {
   /** Skips the group's minimum. */
-  force?: boolean;
+  force?: boolean | undefined;
   /** Deletes a running machine that has no Node, and so cannot be drained. */
-  allowUnregistered?: boolean;
+  allowUnregistered?: boolean | undefined;
   /** Retires a Node that has Cluster Autoscaler's `scale-down-disabled` annotation. */
-  ignoreScaleDownDisabled?: boolean;
+  ignoreScaleDownDisabled?: boolean | undefined;
 }
 
 /** The cloud has accepted the delete; the machines go later. */

@@ -21,9 +21,9 @@ export interface LeaseLockOptions {
   /** Where the Leases are kept. Replicas must agree on it. */
   namespace: string;
   /** Shown as the holder. Defaults to the host's name, and need not be unique. */
-  identity?: string;
+  identity?: string | undefined;
   /** How long a dead holder keeps the others waiting. Defaults to 30 seconds. */
-  durationMs?: number;
+  durationMs?: number | undefined;
 }
 
 /** The providers' `lock` option, on one Kubernetes Lease for each group. */

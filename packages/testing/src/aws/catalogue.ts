@@ -6,11 +6,11 @@ export interface FakeAwsInstanceType {
   readonly vcpus: number;
   readonly memoryMiB: number;
   /** Defaults to `x86_64`. */
-  readonly architecture?: 'x86_64' | 'arm64';
+  readonly architecture?: 'x86_64' | 'arm64' | undefined;
   /** Dollars an hour, on demand, for Linux. Windows costs twice that, and spot two fifths. */
-  readonly price?: number;
+  readonly price?: number | undefined;
   /** The same, in each group of local zones that offers it, such as `us-west-2-lax-1`. */
-  readonly localZonePrices?: Readonly<Record<string, number>>;
+  readonly localZonePrices?: Readonly<Record<string, number>> | undefined;
 }
 
 /** In place of a type: the first in the catalogue that fits is launched. */
@@ -24,15 +24,17 @@ export interface FakeAwsInstanceRequirements {
 
 /** What a launch template or a launch configuration holds. */
 export interface FakeAwsLaunchData {
-  readonly instanceType?: string;
-  readonly requirements?: FakeAwsInstanceRequirements;
+  readonly instanceType?: string | undefined;
+  readonly requirements?: FakeAwsInstanceRequirements | undefined;
   /** Defaults to `linux`. */
-  readonly image?: 'linux' | 'linux-arm64' | 'bottlerocket' | 'windows';
+  readonly image?: 'linux' | 'linux-arm64' | 'bottlerocket' | 'windows' | undefined;
   /** GiB by device name. */
-  readonly volumes?: Readonly<Record<string, number>>;
-  readonly cpuOptions?: { readonly coreCount?: number; readonly threadsPerCore?: number };
-  readonly efaInterfaces?: number;
-  readonly spot?: boolean;
+  readonly volumes?: Readonly<Record<string, number>> | undefined;
+  readonly cpuOptions?:
+    | { readonly coreCount?: number | undefined; readonly threadsPerCore?: number | undefined }
+    | undefined;
+  readonly efaInterfaces?: number | undefined;
+  readonly spot?: boolean | undefined;
 }
 
 /** What the simulated region offers, apart from its groups. */

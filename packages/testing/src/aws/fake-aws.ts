@@ -2,6 +2,7 @@ import { type Clock, CloudError, systemClock } from '@nodegroups/core';
 import type { FakeRemoval } from '../simulation/removal.js';
 import { listenOnLoopback } from '../simulation/loopback.js';
 import type { Wire } from '../simulation/wire.js';
+import { given } from '../simulation/given.js';
 import type { Groups } from './auto-scaling/arguments.js';
 import { settingActions } from './auto-scaling/group-settings.js';
 import { lifeCycleActions } from './auto-scaling/life-cycle.js';
@@ -19,6 +20,7 @@ import {
   neverAnswer,
 } from './gateway.js';
 import {
+  DEFAULT_GROUP_SETTINGS,
   type FakeAutoScalingGroup,
   type FakeAwsGroupSettings,
   type InstanceRecord,
@@ -50,10 +52,10 @@ export interface FakeAwsMachine {
 export interface AwsRefusal extends AwsCallFilter {
   readonly status: number;
   /** Defaults to the service's usual one for the status. */
-  readonly code?: string;
-  readonly message?: string;
+  readonly code?: string | undefined;
+  readonly message?: string | undefined;
   /** The request takes effect all the same, as it may behind a gateway's 5xx. */
-  readonly applied?: boolean;
+  readonly applied?: boolean | undefined;
 }
 
 function toMachine(record: InstanceRecord): FakeAwsMachine {
@@ -78,8 +80,10 @@ export class FakeAws {
   constructor({
     clock = systemClock,
     ...settings
-  }: { clock?: Clock } & Partial<FakeAwsSettings> = {}) {
-    const world = (this.#world = new World(clock, { ...DEFAULT_SETTINGS, ...settings }));
+  }: { clock?: Clock | undefined } & {
+    [K in keyof FakeAwsSettings]?: FakeAwsSettings[K] | undefined;
+  } = {}) {
+    const world = (this.#world = new World(clock, { ...DEFAULT_SETTINGS, ...given(settings) }));
     this.settings = world.settings;
     this.catalogue = world.catalogue;
     this.#gateway = new Gateway(world, {
@@ -110,7 +114,7 @@ export class FakeAws {
   }
 
   /** Serves on 127.0.0.1. */
-  async listen({ port }: { port?: number } = {}): Promise<{
+  async listen({ port }: { port?: number | undefined } = {}): Promise<{
     url: string;
     connection: FakeAwsConnection;
     close(): Promise<void>;
@@ -169,11 +173,17 @@ export class FakeAws {
     found.resize(desiredCapacity);
   }
 
-  /** As an operator would. Each setting given is replaced whole. */
-  configure(group: string, settings: Partial<FakeAwsGroupSettings>): void {
+  /** As an operator would. Each setting given is replaced whole; `undefined` removes one that a group can lack. */
+  configure(
+    group: string,
+    settings: { [K in keyof FakeAwsGroupSettings]?: FakeAwsGroupSettings[K] | undefined },
+  ): void {
     const found = this.#group(group);
-    const { minSize, maxSize, desiredCapacity } = { ...found.record, ...settings };
-    found.change(settings);
+    const isChange = ([name, value]: [string, unknown]): boolean =>
+      value !== undefined || !Object.hasOwn(DEFAULT_GROUP_SETTINGS, name);
+    const changes = Object.fromEntries(Object.entries(settings).filter(isChange));
+    const { minSize, maxSize, desiredCapacity } = { ...found.record, ...changes };
+    found.change(changes);
     this.resize(group, Math.min(maxSize, Math.max(minSize, desiredCapacity)));
   }
 

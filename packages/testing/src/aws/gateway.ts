@@ -22,7 +22,7 @@ export interface AwsCall {
 /** Can also aim a fault by what the request names. */
 export interface AwsCallFilter extends FakeCallFilter {
   /** The value of any parameter, such as a group's name or an instance's id. */
-  readonly param?: string;
+  readonly param?: string | undefined;
 }
 
 /** Stands between a call and its answer. `carryOut` gives the call its effect. */

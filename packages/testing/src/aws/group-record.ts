@@ -13,12 +13,13 @@ export interface FakeAwsOverride {
 export interface FakeManagedNodeGroup {
   readonly clusterName: string;
   readonly nodegroupName: string;
-  readonly labels?: Readonly<Record<string, string>>;
-  readonly taints?: readonly { key: string; value?: string; effect: string }[];
-  readonly tags?: Readonly<Record<string, string>>;
-  readonly amiType?: string;
-  readonly capacityType?: string;
-  readonly diskSize?: number;
+  readonly labels?: Readonly<Record<string, string>> | undefined;
+  readonly taints?:
+    readonly { key: string; value?: string | undefined; effect: string }[] | undefined;
+  readonly tags?: Readonly<Record<string, string>> | undefined;
+  readonly amiType?: string | undefined;
+  readonly capacityType?: string | undefined;
+  readonly diskSize?: number | undefined;
 }
 
 /** What an operator can change about a group at any time. */
@@ -40,15 +41,18 @@ export interface FakeAwsGroupSettings {
 }
 
 /** Without `launchTemplate`, the group gets one of its own name, made from the launch data. */
-export interface FakeAutoScalingGroup extends Partial<FakeAwsGroupSettings>, FakeAwsLaunchData {
+export interface FakeAutoScalingGroup
+  extends
+    Partial<{ [K in keyof FakeAwsGroupSettings]: FakeAwsGroupSettings[K] | undefined }>,
+    FakeAwsLaunchData {
   readonly name: string;
   /** Filled at once, with instances that are in service. */
-  readonly desiredCapacity?: number;
+  readonly desiredCapacity?: number | undefined;
   /** Defaults to the region's first. */
-  readonly zones?: readonly string[];
+  readonly zones?: readonly string[] | undefined;
   /** Puts the launch data in a launch configuration instead of a template. */
-  readonly launchConfiguration?: boolean;
-  readonly managedBy?: FakeManagedNodeGroup;
+  readonly launchConfiguration?: boolean | undefined;
+  readonly managedBy?: FakeManagedNodeGroup | undefined;
 }
 
 export interface InstanceRecord {

@@ -5,13 +5,13 @@ import type { World } from './world.js';
 /** How launches fail after `runOutOfCapacity`. */
 export interface AwsStockOut {
   /** Defaults to `InsufficientInstanceCapacity`. */
-  readonly code?: string;
+  readonly code?: string | undefined;
   /** The failed activity's status message. */
-  readonly message?: string;
+  readonly message?: string | undefined;
   /** How many more machines can be had first. Defaults to 0. */
-  readonly available?: number;
+  readonly available?: number | undefined;
   /** Defaults to every zone. */
-  readonly zone?: string;
+  readonly zone?: string | undefined;
 }
 
 export interface LaunchError {

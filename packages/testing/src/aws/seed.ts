@@ -1,3 +1,4 @@
+import { given } from '../simulation/given.js';
 import { DEFAULT_GROUP_SETTINGS, type FakeAutoScalingGroup } from './group-record.js';
 import { SimulatedGroup } from './simulated-group.js';
 import type { World } from './world.js';
@@ -6,7 +7,7 @@ import type { World } from './world.js';
 export function seedGroup(world: World, description: FakeAutoScalingGroup): SimulatedGroup {
   const { catalogue, settings } = world;
   const { name, managedBy, requirements, desiredCapacity = 0 } = description;
-  const data = { instanceType: requirements ? undefined : 'm5.large', ...description };
+  const data = { instanceType: requirements ? undefined : 'm5.large', ...given(description) };
 
   let { launchTemplate } = description;
   if (description.launchConfiguration) catalogue.launchConfigurations.set(name, data);
@@ -24,7 +25,7 @@ export function seedGroup(world: World, description: FakeAutoScalingGroup): Simu
     ...DEFAULT_GROUP_SETTINGS,
     maxSize: Math.max(DEFAULT_GROUP_SETTINGS.maxSize, desiredCapacity),
     zones: [`${settings.region}a`],
-    ...description,
+    ...given(description),
     desiredCapacity,
     launchTemplate,
     tags: { ...description.tags, ...eksTags },

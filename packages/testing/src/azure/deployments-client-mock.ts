@@ -48,7 +48,7 @@ export class DeploymentsClientMock {
 
   constructor(
     deployments: Readonly<Record<string, MockDeployment>> = {},
-    options: { clock?: { now(): number } } = {},
+    options: { clock?: { now(): number } | undefined } = {},
   ) {
     this.fakeStore = new Map(Object.entries(deployments));
     this.#now = () => (options.clock ?? Date).now();

@@ -1,5 +1,6 @@
 import { type Clock, CloudError, systemClock } from '@nodegroups/core';
 import type { FakeRemoval } from '../simulation/removal.js';
+import { given } from '../simulation/given.js';
 import { createCatalogue, type FakeAzureCatalogue } from './catalogue/fake-catalogue.js';
 import { connectionOver, type FakeAzureConfig, type FakeAzureConnection } from './connection.js';
 import type { AzureCall, AzureCallFilter, AzureRefusal } from './faults.js';
@@ -62,8 +63,10 @@ export class FakeAzure {
   constructor({
     clock = systemClock,
     ...settings
-  }: { clock?: Clock } & Partial<FakeAzureSettings> = {}) {
-    this.settings = { ...DEFAULT_SETTINGS, ...settings };
+  }: { clock?: Clock | undefined } & {
+    [K in keyof FakeAzureSettings]?: FakeAzureSettings[K] | undefined;
+  } = {}) {
+    this.settings = { ...DEFAULT_SETTINGS, ...given(settings) };
     const world = (this.#world = new World(clock, this.settings));
     this.#gateway = new Gateway(world);
     this.#scaleSets = new ScaleSets(world);
@@ -82,14 +85,18 @@ export class FakeAzure {
   /** A connection to a simulation that listens in another process. `config` is what that one's differs by. */
   static connectTo(
     url: string,
-    options: { config?: Partial<FakeAzureConfig>; readLagMs?: number; ca?: string } = {},
+    options: {
+      config?: { [K in keyof FakeAzureConfig]?: FakeAzureConfig[K] | undefined } | undefined;
+      readLagMs?: number | undefined;
+      ca?: string | undefined;
+    } = {},
   ): FakeAzureConnection {
     const { subscriptionId, resourceGroup, location } = DEFAULT_SETTINGS;
     const config = {
       subscriptionId,
       resourceGroup,
       location,
-      ...options.config,
+      ...given({ ...options.config }),
       resourceManagerEndpoint: endpointAt(url),
     };
     return connectionOver(loopbackWire(url, options.ca), config, options.readLagMs ?? 0);
@@ -236,8 +243,14 @@ export class FakeAzure {
     if (vm.provisioningState !== 'Deleting') this.#kindOf(vm.group).evict(vm);
   }
 
-  setCondition(providerId: string, condition: Partial<AzureVmCondition>): void {
-    this.#world.fleet.update(this.#vm(providerId), condition);
+  /** `undefined` removes a `powerState`, an `error` or an `extensionError`. */
+  setCondition(
+    providerId: string,
+    condition: { [K in keyof AzureVmCondition]?: AzureVmCondition[K] | undefined },
+  ): void {
+    const { provisioningState, protected: isProtected, ...removable } = condition;
+    const changes = { ...removable, ...given({ provisioningState, protected: isProtected }) };
+    this.#world.fleet.update(this.#vm(providerId), changes);
   }
 
   /** Launches are accepted, and then fail. */

@@ -21,19 +21,19 @@ export interface AzureCall {
 /** Can also aim a fault by what the request names. */
 export interface AzureCallFilter extends FakeCallFilter {
   /** A part of the URL, such as a scale set's name. */
-  readonly url?: string;
+  readonly url?: string | undefined;
 }
 
 /** The error that `fail` answers with, and the calls that get it. */
 export interface AzureRefusal extends AzureCallFilter {
   readonly status: number;
-  readonly code?: string;
-  readonly message?: string;
-  readonly retryAfterSeconds?: number;
+  readonly code?: string | undefined;
+  readonly message?: string | undefined;
+  readonly retryAfterSeconds?: number | undefined;
   /** More of the reply's, in lower case, such as `x-ms-ratelimit-remaining-resource`. */
-  readonly headers?: Readonly<Record<string, string>>;
+  readonly headers?: Readonly<Record<string, string>> | undefined;
   /** The request takes effect all the same, as it may behind a gateway's 5xx. */
-  readonly applied?: boolean;
+  readonly applied?: boolean | undefined;
 }
 
 export type Fault =

@@ -16,16 +16,16 @@ export interface AzureResize {
 /** How launches fail after `runOutOfCapacity`. */
 export interface AzureStockOut {
   /** Defaults to `ZonalAllocationFailed`. */
-  readonly code?: string;
-  readonly message?: string;
+  readonly code?: string | undefined;
+  readonly message?: string | undefined;
   /** How many more machines can be had first. Defaults to 0. */
-  readonly available?: number;
+  readonly available?: number | undefined;
   /** Whether a failed launch leaves a failed VM, or only a gap. Defaults to true. */
-  readonly leavesVms?: boolean;
+  readonly leavesVms?: boolean | undefined;
   /** The operation reports success, and the machines are simply missing. */
-  readonly silent?: boolean;
+  readonly silent?: boolean | undefined;
   /** It ends after the first launch that it fails. */
-  readonly once?: boolean;
+  readonly once?: boolean | undefined;
 }
 
 export type NewVm = Omit<Vm, 'serial' | 'createdAt' | 'provisioningState'>;

@@ -11,23 +11,25 @@ import type { World } from './world.js';
 export interface FakeScaleSet {
   readonly name: string;
   /** Defaults to `Standard_D4s_v5`, or to `Mix` with `vmSizes`. */
-  readonly sku?: string;
+  readonly sku?: string | undefined;
   /** That many VMs run from the start. */
-  readonly capacity?: number;
-  readonly tags?: Readonly<Record<string, string>>;
-  readonly zones?: readonly string[];
-  readonly flexible?: boolean;
+  readonly capacity?: number | undefined;
+  readonly tags?: Readonly<Record<string, string>> | undefined;
+  readonly zones?: readonly string[] | undefined;
+  readonly flexible?: boolean | undefined;
   /** An instance mix. */
-  readonly vmSizes?: readonly string[];
-  readonly spot?: boolean;
-  readonly windows?: boolean;
-  readonly osDisk?: {
-    readonly sizeGb?: number;
-    readonly ephemeral?: boolean;
-    readonly storageAccountType?: string;
-  };
+  readonly vmSizes?: readonly string[] | undefined;
+  readonly spot?: boolean | undefined;
+  readonly windows?: boolean | undefined;
+  readonly osDisk?:
+    | {
+        readonly sizeGb?: number | undefined;
+        readonly ephemeral?: boolean | undefined;
+        readonly storageAccountType?: string | undefined;
+      }
+    | undefined;
   /** More of the resource's `properties`, as ARM spells them: `hostGroup`, `overprovision`, `singlePlacementGroup`… */
-  readonly properties?: Readonly<Record<string, unknown>>;
+  readonly properties?: Readonly<Record<string, unknown>> | undefined;
 }
 
 export interface ScaleSetRecord extends FakeScaleSet {

@@ -11,7 +11,7 @@ export interface ConformanceHarness {
   /** Two groups that exist and are empty. Together they never hold more than six machines. */
   readonly groups: readonly [string, string];
   /** The cloud's clock, under whose `run` the whole check runs. Leave it out for real time. */
-  readonly clock?: ManualClock;
+  readonly clock?: ManualClock | undefined;
   /** Starts a provider with these options, `nodes` and `clock` among them. Only one runs at a time. */
   start(options: ProviderOptions): Promise<CloudProvider>;
   /** Waits until launches and removals have ended, and reads show that. */
@@ -37,7 +37,7 @@ export interface ConformanceHarness {
   /** Increases are accepted and their launches then fail, until the function returned is called. */
   failLaunches?(groupId: string): () => void;
   /** What `failLaunches` must be reported as. Defaults to `out-of-capacity`. */
-  readonly launchErrorCode?: ErrorCode;
+  readonly launchErrorCode?: ErrorCode | undefined;
   /** The target rises but nothing is launched, until the function returned is called. */
   holdLaunches?(groupId: string): () => void;
   /** Reads of this group alone fail, until the function returned is called. */

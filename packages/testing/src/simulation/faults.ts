@@ -1,9 +1,9 @@
 /** Which calls a fault strikes. With none of these, the next call of any kind. */
 export interface FakeCallFilter {
-  readonly operation?: string | RegExp;
-  readonly kind?: 'read' | 'write';
+  readonly operation?: string | RegExp | undefined;
+  readonly kind?: 'read' | 'write' | undefined;
   /** Defaults to 1; `Infinity` lasts until it is disarmed. */
-  readonly times?: number;
+  readonly times?: number | undefined;
 }
 
 interface Call {

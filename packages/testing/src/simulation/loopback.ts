@@ -10,9 +10,9 @@ const HOST = '127.0.0.1';
 
 export interface LoopbackOptions {
   /** Defaults to a free one. */
-  readonly port?: number;
+  readonly port?: number | undefined;
   /** PEM texts. With them, any program that trusts the certificate can connect as it would to the cloud. */
-  readonly tls?: { readonly key: string; readonly cert: string };
+  readonly tls?: { readonly key: string; readonly cert: string } | undefined;
 }
 
 function flatten(headers: http.IncomingHttpHeaders): Record<string, string> {

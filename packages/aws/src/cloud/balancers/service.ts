@@ -3,17 +3,26 @@ import { quote } from '@nodegroups/core/driver';
 
 /** The parts of a Kubernetes Service that a load balancer is made from. `V1Service` fits. */
 export interface Service {
-  metadata?: ObjectMeta & { uid?: string };
-  spec?: {
-    ports?: { name?: string; protocol?: string; port: number; nodePort?: number }[];
-    ipFamilies?: string[];
-    sessionAffinity?: string;
-    loadBalancerIP?: string;
-    loadBalancerClass?: string;
-    loadBalancerSourceRanges?: string[];
-    externalTrafficPolicy?: string;
-    healthCheckNodePort?: number;
-  };
+  metadata?: (ObjectMeta & { uid?: string | undefined }) | undefined;
+  spec?:
+    | {
+        ports?:
+          | {
+              name?: string | undefined;
+              protocol?: string | undefined;
+              port: number;
+              nodePort?: number | undefined;
+            }[]
+          | undefined;
+        ipFamilies?: string[] | undefined;
+        sessionAffinity?: string | undefined;
+        loadBalancerIP?: string | undefined;
+        loadBalancerClass?: string | undefined;
+        loadBalancerSourceRanges?: string[] | undefined;
+        externalTrafficPolicy?: string | undefined;
+        healthCheckNodePort?: number | undefined;
+      }
+    | undefined;
 }
 
 /** What ties AWS's resources to a Service. Finding and deleting them needs nothing more. */

@@ -72,10 +72,11 @@ export async function toClientConfig(
       .slice(0, 1)
       .map((override) => [service, override] as const),
   );
+  const own = Object.entries({ ...base.services }).filter(([, override]) => override !== undefined);
   const clientConfig: AwsClientConfig = {
     ...base,
     ...(region !== undefined && { region }),
-    ...(services.length > 0 && { services: { ...Object.fromEntries(services), ...base.services } }),
+    ...(services.length > 0 && { services: Object.fromEntries([...services, ...own]) }),
   };
   if (roleArn === undefined) return clientConfig;
 

@@ -42,7 +42,7 @@ export interface Instances {
   /** `unknown` for a node that is not EC2's, and for two minutes in which a new one may be invisible. */
   presence(node: NodeRef, options?: CallOptions): Promise<'present' | 'gone' | 'unknown'>;
   /** The node names of the cluster's running instances; with `nameTag`, those whose `Name` matches. */
-  list(options?: CallOptions & { nameTag?: RegExp }): Promise<string[]>;
+  list(options?: CallOptions & { nameTag?: RegExp | undefined }): Promise<string[]>;
   /** The node that this process runs on. */
   currentNodeName(options?: CallOptions): Promise<string>;
   /** The zone that this process runs in. */

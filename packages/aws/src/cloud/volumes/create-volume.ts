@@ -12,17 +12,17 @@ import { volumeName, waitForVolume } from './records.js';
 export interface VolumeRequest {
   sizeGiB: number;
   /** Defaults to ours. */
-  zone?: string;
+  zone?: string | undefined;
   /** Defaults to `gp3`. */
-  type?: 'gp2' | 'gp3' | 'io1' | 'io2' | 'sc1' | 'st1' | 'standard';
-  iops?: number;
-  throughputMiBps?: number;
-  encrypted?: boolean;
+  type?: 'gp2' | 'gp3' | 'io1' | 'io2' | 'sc1' | 'st1' | 'standard' | undefined;
+  iops?: number | undefined;
+  throughputMiBps?: number | undefined;
+  encrypted?: boolean | undefined;
   /** Implies `encrypted`. */
-  kmsKeyId?: string;
-  tags?: Readonly<Record<string, string>>;
+  kmsKeyId?: string | undefined;
+  tags?: Readonly<Record<string, string>> | undefined;
   /** Give the same one again, and a repeated request returns the volume that the first one made. */
-  clientToken?: string;
+  clientToken?: string | undefined;
 }
 
 const requestSchema = z.strictObject({

@@ -22,7 +22,7 @@ export interface Volumes {
   attach(
     name: string,
     node?: NodeRef,
-    options?: CallOptions & { readOnly?: boolean },
+    options?: CallOptions & { readOnly?: boolean | undefined },
   ): Promise<string>;
   /** Resolves with the device that the volume had, or `undefined` if it was not on this node. */
   detach(name: string, node?: NodeRef, options?: CallOptions): Promise<string | undefined>;

@@ -3,10 +3,10 @@ import type { FakeAzureSettings } from '../settings.js';
 
 /** Dollars an hour. One that is absent is not listed. */
 export interface FakeAzurePrices {
-  readonly onDemand?: number;
-  readonly spot?: number;
-  readonly windows?: number;
-  readonly windowsSpot?: number;
+  readonly onDemand?: number | undefined;
+  readonly spot?: number | undefined;
+  readonly windows?: number | undefined;
+  readonly windowsSpot?: number | undefined;
 }
 
 type Meter = Readonly<Record<string, string | number>>;

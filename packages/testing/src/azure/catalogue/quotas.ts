@@ -4,12 +4,12 @@ import { type FakeAzureSize, familyOf } from './sizes.js';
 
 /** Limits that are not given keep their value, which at first is too high to matter. */
 export interface FakeAzureQuota {
-  readonly regionalVcpus?: number;
+  readonly regionalVcpus?: number | undefined;
   /** Spot VMs count against this instead of the regional and family quotas. */
-  readonly spotVcpus?: number;
+  readonly spotVcpus?: number | undefined;
   /** By family, such as `standardDSv5Family`. */
-  readonly familyVcpus?: Readonly<Record<string, number>>;
-  readonly virtualMachines?: number;
+  readonly familyVcpus?: Readonly<Record<string, number>> | undefined;
+  readonly virtualMachines?: number | undefined;
 }
 
 const AMPLE = 1_000_000;

@@ -6,12 +6,12 @@ import type { Route } from '../router.js';
 export interface FakeAzurePrincipal {
   /** ARM then sees the bearer token `token-of-<clientId>`. */
   readonly clientId: string;
-  readonly secret?: string;
+  readonly secret?: string | undefined;
   /** As PEM, without its key. */
-  readonly certificate?: string;
-  readonly federatedToken?: string;
+  readonly certificate?: string | undefined;
+  readonly federatedToken?: string | undefined;
   /** Served at `/msi/token`, for `IDENTITY_ENDPOINT`. A user-assigned one is given as its resource id. */
-  readonly managedIdentity?: 'system' | `/${string}`;
+  readonly managedIdentity?: 'system' | `/${string}` | undefined;
 }
 
 const TOKEN_LIFE_SECONDS = 86_400;

@@ -8,13 +8,13 @@ export interface FakeAzureSize {
   readonly vcpus: number;
   readonly memoryGb: number;
   /** Defaults to a family of its own. */
-  readonly family?: string;
+  readonly family?: string | undefined;
   /** Those that the guest of a constrained size sees. */
-  readonly vcpusAvailable?: number;
-  readonly gpus?: number;
-  readonly arm64?: boolean;
+  readonly vcpusAvailable?: number | undefined;
+  readonly gpus?: number | undefined;
+  readonly arm64?: boolean | undefined;
   /** Where the subscription may not launch it: in the whole region, or in some of zones 1 to 3. */
-  readonly restricted?: 'region' | readonly string[];
+  readonly restricted?: 'region' | readonly string[] | undefined;
 }
 
 const ZONES = ['1', '2', '3'];

@@ -5,17 +5,17 @@ import { DEFAULT_SIZE } from '../vm.js';
 export interface FakeAgentPool {
   readonly name: string;
   /** Defaults to `Standard_D4s_v5`. */
-  readonly sku?: string;
+  readonly sku?: string | undefined;
   /** The VMs that run from the start: a number, or their indexes. */
-  readonly vms?: number | readonly number[];
-  readonly windows?: boolean;
+  readonly vms?: number | readonly number[] | undefined;
+  readonly windows?: boolean | undefined;
   /** OS disks are blobs in a storage account, not managed disks. */
-  readonly vhd?: boolean;
-  readonly nicsPerVm?: number;
-  readonly dataDisksPerVm?: number;
+  readonly vhd?: boolean | undefined;
+  readonly nicsPerVm?: number | undefined;
+  readonly dataDisksPerVm?: number | undefined;
   /** The template's limit on `Count`. Defaults to 100. */
-  readonly maxCount?: number;
-  readonly tags?: Readonly<Record<string, string>>;
+  readonly maxCount?: number | undefined;
+  readonly tags?: Readonly<Record<string, string>> | undefined;
 }
 
 interface ParameterJson {

@@ -24,7 +24,7 @@ export interface FakeVmsPool {
   /** The VMs of each size that run from the start. Each size is a group, `name/size`. */
   readonly sizes: Readonly<Record<string, number>>;
   /** More of the pool's `properties`, as AKS spells them: `nodeLabels`, `nodeTaints`, `maxPods`… */
-  readonly properties?: Readonly<Record<string, unknown>>;
+  readonly properties?: Readonly<Record<string, unknown>> | undefined;
 }
 
 interface PoolRecord extends FakeVmsPool {
