@@ -4,7 +4,6 @@ import { Catalogue, collectPages, quote, toCloudError } from '@nodegroups/core/d
 import type { AwsApi } from '../calls/aws-api.js';
 import { required } from '../calls/errors.js';
 import { type AwsInstanceType, toInstanceType } from './instance-type.js';
-import { instanceTypes } from './instance-types.js';
 
 const DAY_MS = 24 * 3_600_000;
 
@@ -21,6 +20,8 @@ export class InstanceTypeCatalogue {
   }
 
   async get(name: string, options: CallOptions): Promise<AwsInstanceType> {
+    // On first use, so that a bundle that only grows and shrinks groups never builds the table.
+    const { instanceTypes } = await import('./instance-types.js');
     return instanceTypes.get(name) ?? this.#fetched.get(name, () => this.#fetch(name), options);
   }
 
