@@ -1,5 +1,5 @@
-// All that differs between the clouds. `settings` are for our server, `peerSettings` for Go's, and
-// `connect` is for the library.
+// All that differs between the clouds. `settings` are for our server, `peerSettings` for Go's,
+// `connect` is for the library, and `listWithSdk` gives each machine's id without it.
 import { devNull } from 'node:os';
 
 const AZURE_ACCOUNT = {
@@ -7,6 +7,7 @@ const AZURE_ACCOUNT = {
   resourceGroup: 'benchmark',
   location: 'eastus',
 };
+const AZURE_TENANT = 'simulated-tenant';
 const AZURE_PRINCIPAL = { clientId: 'benchmark', secret: 'simulated', managedIdentity: 'system' };
 const AWS_REGION = 'us-east-1';
 
@@ -28,7 +29,7 @@ function azureSettings({ url, writeFile }, signIn, env = {}) {
     ...AZURE_ACCOUNT,
     ...signIn,
     cloud: 'AzureStackCloud',
-    tenantId: 'simulated-tenant',
+    tenantId: AZURE_TENANT,
     // Otherwise the older API versions of Azure Stack would be used.
     disableAzureStackCloud: true,
   };
@@ -52,11 +53,33 @@ const awsVariables = ({ url }) => ({
   AWS_SHARED_CREDENTIALS_FILE: devNull,
 });
 
+const awsClientConfig = (endpoint) => ({
+  region: AWS_REGION,
+  endpoint,
+  credentials: { accessKeyId: 'simulated', secretAccessKey: 'simulated' },
+});
+
 export const CLOUDS = {
   azure: {
     sdk: '@azure/arm-compute',
-    loadSdk: () =>
-      Promise.all([import('@azure/identity'), import('../packages/azure/dist/arm/compute.js')]),
+    async *listWithSdk(url) {
+      const { ClientSecretCredential } = await import('@azure/identity');
+      const { connectCompute } = await import('../packages/azure/dist/arm/compute.js');
+      const { clientId, secret } = AZURE_PRINCIPAL;
+      const { subscriptionId, resourceGroup } = AZURE_ACCOUNT;
+      const credential = new ClientSecretCredential(AZURE_TENANT, clientId, secret, {
+        authorityHost: url,
+        disableInstanceDiscovery: true,
+      });
+      const { virtualMachineScaleSets: sets, virtualMachineScaleSetVMs: vms } = connectCompute(
+        credential,
+        subscriptionId,
+        { endpoint: url, credentials: { scopes: [`${url}/.default`] } },
+      );
+      for await (const { name } of sets.list(resourceGroup))
+        for await (const { id } of vms.list(resourceGroup, name, { expand: 'instanceView' }))
+          yield id;
+    },
     stockOutCode: 'ZonalAllocationFailed',
     simulate({ FakeAzure }, { groups, groupSize, ...settings }) {
       const limits = { retryAfterSeconds: 10, throttling: false };
@@ -90,7 +113,13 @@ export const CLOUDS = {
   },
   aws: {
     sdk: '@aws-sdk/client-auto-scaling',
-    loadSdk: () => import('@aws-sdk/client-auto-scaling'),
+    async *listWithSdk(endpoint) {
+      const sdk = await import('@aws-sdk/client-auto-scaling');
+      const client = new sdk.AutoScalingClient(awsClientConfig(endpoint));
+      for await (const page of sdk.paginateDescribeAutoScalingGroups({ client }, {}))
+        for (const { Instances } of page.AutoScalingGroups)
+          yield* Instances.map(({ InstanceId }) => InstanceId);
+    },
     stockOutCode: 'InsufficientInstanceCapacity',
     simulate({ FakeAws }, { groups, groupSize, ...settings }) {
       const aws = new FakeAws({ ...CONDITIONS, ...settings });
@@ -116,11 +145,7 @@ export const CLOUDS = {
     },
     async connect(endpoint, options) {
       const { createAwsProvider } = await import('../packages/aws/dist/index.js');
-      const credentials = { accessKeyId: 'simulated', secretAccessKey: 'simulated' };
-      return createAwsProvider({
-        clientConfig: { region: AWS_REGION, endpoint, credentials },
-        ...options,
-      });
+      return createAwsProvider({ clientConfig: awsClientConfig(endpoint), ...options });
     },
   },
 };

@@ -100,8 +100,10 @@ async function startEmpty(simulation, time) {
     const bytes = await ours.client.send(method, request);
     replies.push([`${SERVICE}/${method}`, bytes.toString('base64')]);
   }
-  const child = startChild('empty-server');
-  return serverOf(child, await child.call('serve', simulation.cloud, replies), time);
+  const { cloud, url, machineCount, caFile } = simulation;
+  const { env } = CLOUDS[cloud].settings(simulation);
+  const child = startChild('empty-server', { env: { ...env, NODE_EXTRA_CA_CERTS: caFile } });
+  return serverOf(child, await child.call('serve', { cloud, url, machineCount }, replies), time);
 }
 
 /**

@@ -1,5 +1,6 @@
-// The gRPC library answering with fixed bytes, and the cloud's SDK loaded but never called: the least
-// that any server built on them costs.
+// The gRPC library answering with fixed bytes, once the cloud's SDK has listed the fleet: what a server
+// built on them costs before it keeps or decides anything.
+import assert from 'node:assert/strict';
 import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
 import { CLOUDS } from '../clouds.mjs';
@@ -11,8 +12,8 @@ const { Server, ServerCredentials } = require('@grpc/grpc-js');
 const asBytes = (bytes) => bytes;
 
 answerParent({
-  async serve(cloud, replies) {
-    await CLOUDS[cloud].loadSdk();
+  async serve({ cloud, url, machineCount }, replies) {
+    assert.equal((await Array.fromAsync(CLOUDS[cloud].listWithSdk(url))).length, machineCount);
     const server = new Server({ 'grpc.enable_channelz': 0 });
     for (const [path, base64] of replies) {
       const bytes = Buffer.from(base64, 'base64');
