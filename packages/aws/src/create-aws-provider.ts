@@ -61,6 +61,7 @@ function awsDriver(
   return {
     name: 'aws',
     ownsCalls: true,
+    judgesEffects: true,
     readLagMs,
     listTtlMs: 60_000,
     unsettledTtlMs: 5000,

@@ -93,6 +93,7 @@ export async function createAzureProvider(
   const driver: Driver<AzureNodeGroup> = {
     name: 'azure',
     ownsCalls: true,
+    judgesEffects: true,
     groupNamesIgnoreCase: true,
     readLagMs: services.readLagMs,
     unsettledTtlMs: UNSETTLED_TTL_MS,

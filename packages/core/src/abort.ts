@@ -1,4 +1,5 @@
 import { CloudError, quote } from './errors.js';
+import { inheritTrace } from './write-trace.js';
 
 /** The error for an aborted signal: the library's own reason if it has one, such as a timeout. */
 export function abortError(signal: AbortSignal): CloudError {
@@ -51,6 +52,7 @@ export async function withSignals<T>(
 ): Promise<T> {
   const controller = new AbortController();
   const stops = signals.map((signal) => onAbort(signal, (error) => controller.abort(error)));
+  for (const signal of signals) inheritTrace(controller.signal, signal);
   try {
     throwIfAborted(controller.signal);
     return await run(controller);

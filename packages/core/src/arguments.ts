@@ -32,7 +32,9 @@ export function assertProvider(provider: unknown): void {
     throw new CloudError('invalid-argument', 'the provider is a promise: await its factory first');
 }
 
-const SAFETY_OPTIONS = new Map(['dryRun', 'readOnly'].map((name) => [name.toLowerCase(), name]));
+const SAFETY_OPTIONS = new Map(
+  ['dryRun', 'readOnly', 'unlessProtected'].map((name) => [name.toLowerCase(), name]),
+);
 
 /** Unknown options are ignored. But a safety option that is ignored makes a write real. */
 export function refuseMisspeltOptions(options: object | undefined): void {
@@ -41,6 +43,12 @@ export function refuseMisspeltOptions(options: object | undefined): void {
     if (meant !== undefined && meant !== key)
       throw new CloudError('invalid-argument', `there is no option ${quote(key)}: write ${meant}`);
   }
+}
+
+/** Text such as `"false"`, as an environment variable gives it, must pass for neither answer. */
+export function flagOf(what: string, value: unknown): boolean {
+  if (typeof (value ?? false) === 'boolean') return value === true;
+  throw new CloudError('invalid-argument', `${what} is true or false, not ${quote(value)}`);
 }
 
 /** Whether it is an object of keys and values, and so not a list, a `Map` or a `Date`. */

@@ -35,6 +35,9 @@ export interface CloudErrorDetails {
 
 const BRAND = Symbol.for('nodegroups.CloudError');
 
+/** Errors whose effect was given, and is not merely the default, or that of one request. */
+export const STATED_EFFECTS = new WeakSet<Failure>();
+
 /** Outside the class, since bundlers rename one that refers to itself, and Node prints that name. */
 const isSubclass = (type: unknown): boolean => type !== CloudError;
 
@@ -59,6 +62,7 @@ export class CloudError extends Error implements Failure {
     if (requestId !== undefined) this.requestId = requestId;
     if (retryAfterMs !== undefined) this.retryAfterMs = retryAfterMs;
     if (accepted !== undefined) this.accepted = accepted;
+    if (details.effect !== undefined) STATED_EFFECTS.add(this);
     Object.defineProperty(this, BRAND, { value: true });
   }
 
@@ -91,11 +95,13 @@ export function reviseError(
   changes: CloudErrorDetails & { message?: string | undefined } = {},
 ): CloudError {
   const cause = failure instanceof CloudError ? failure.cause : undefined;
-  return new CloudError(failure.code, changes.message ?? failure.message, {
+  const error = new CloudError(failure.code, changes.message ?? failure.message, {
     ...failure,
     cause,
     ...changes,
   });
+  if (changes.effect === undefined && !STATED_EFFECTS.has(failure)) STATED_EFFECTS.delete(error);
+  return error;
 }
 
 /** Plain data, with nothing of the request in it. */

@@ -13,6 +13,8 @@ export type {
   CallOptions,
   GroupHealth,
   Instance,
+  InstanceDetails,
+  MachineData,
   NodeGroup,
   NodeTemplate,
   Operation,
@@ -32,8 +34,14 @@ export type {
 } from './api/provider.js';
 export { type Clock, systemClock } from './clock.js';
 export { CloudError, type CloudErrorDetails, type ErrorCode, type Failure } from './errors.js';
+export { findInstance } from './procedures/find-instance.js';
 export { growAcross } from './procedures/grow-across.js';
 export { type FallbackResult, growWithFallback } from './procedures/grow-with-fallback.js';
+export {
+  replaceNodes,
+  type RollOptions,
+  type RollResult,
+} from './procedures/roll/replace-nodes.js';
 export { settle } from './procedures/settle.js';
 export { waitFor, type WaitResult } from './procedures/wait-for.js';
 export { parseDuration } from './parse/duration.js';
@@ -54,5 +62,11 @@ export type {
   ResizeDriver,
 } from './spi/group-driver.js';
 export type { Accepted, PollResult } from './spi/replies.js';
-export type { GroupSnapshot, Machine, PeekQuestion } from './spi/snapshot.js';
+export type {
+  GroupSnapshot,
+  Machine,
+  MachineDetails,
+  MachineNews,
+  PeekQuestion,
+} from './spi/snapshot.js';
 export type { MachineTemplate } from './template/machine-template.js';

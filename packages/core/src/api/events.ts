@@ -24,7 +24,22 @@ export type ProviderEvent =
       readonly instance: Instance;
       readonly previousState?: Instance['state'];
     }
-  | { readonly type: 'instance-removed'; readonly groupId: string; readonly instance: Instance }
+  | {
+      readonly type: 'instance-removed';
+      readonly groupId: string;
+      readonly instance: Instance;
+      /** Where it is known: this provider deleted it, or the cloud did as its notice said. */
+      readonly cause?: 'deleted' | 'interruption' | 'maintenance';
+    }
+  /** A machine has a new `notice`. A repeat raises none. */
+  | { readonly type: 'instance-notice'; readonly groupId: string; readonly instance: Instance }
+  /** The machines stay as they were. */
+  | {
+      readonly type: 'start-failed' | 'stop-failed';
+      readonly groupId: string;
+      readonly failure: Failure;
+      readonly instanceIds: readonly string[];
+    }
   | {
       readonly type: 'launch-failed' | 'delete-failed';
       readonly groupId: string;

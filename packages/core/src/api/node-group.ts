@@ -24,6 +24,37 @@ export interface Instance {
   readonly zone?: string;
   readonly spot?: boolean;
   readonly protected?: boolean;
+
+  // These come from replies that a refresh reads anyway, and are absent where those do not say.
+  /** In ms since 1970. */
+  readonly createdAt?: number;
+  readonly hostname?: string;
+  readonly machineType?: string;
+  /** By the cloud's own checks. Also false for a machine that has run, and that the cloud fails to bring back. */
+  readonly healthy?: boolean;
+  /** It was not built from the group's present template or model. */
+  readonly outdated?: boolean;
+  /** A stopped machine's `state` is still `running`. */
+  readonly power?: 'on' | 'stopping' | 'off' | 'starting';
+  /** The most urgent thing that the cloud has announced for it. `at` is when it strikes, in ms since 1970. */
+  readonly notice?: {
+    readonly kind: 'interruption' | 'rebalance' | 'maintenance';
+    readonly at?: number;
+  };
+}
+
+/** An instance with all that the cloud can tell of it. A new machine may have no address yet. */
+export interface InstanceDetails extends Instance {
+  readonly privateAddresses: readonly string[];
+  readonly imageId?: string;
+  readonly tags: Readonly<Record<string, string>>;
+}
+
+/** What one machine of a `launch` gets for itself. */
+export interface MachineData {
+  /** Plain text, which the library encodes. It may hold secrets. */
+  readonly userData?: string | undefined;
+  readonly tags?: Readonly<Record<string, string>> | undefined;
 }
 
 /** An accepted write. It is plain data, which this or another process can pass to `waitFor`. */
@@ -37,6 +68,8 @@ export interface Operation {
   readonly token: string;
   /** An increase's provider ids, in the order asked for, where the cloud names the machines at once. */
   readonly instanceIds?: readonly string[];
+  /** After a partial `launch`: the places in the request that `instanceIds` leaves out, and why. */
+  readonly unlaunched?: { readonly indexes: readonly number[]; readonly failure: Failure };
 }
 
 /** Cluster Autoscaler's settings that a group can override. */
@@ -116,14 +149,20 @@ export interface NodeGroup {
   /**
    * Removes these machines and no others, and lowers the target to match. Naming a placeholder
    * cancels it, if no machine has filled it. `force` skips the minimum, and asks again for a
-   * machine that is stuck in `deleting`.
+   * machine that is stuck in `deleting`. `replace` keeps the target, so that new machines take their
+   * place, and is allowed at the minimum. `unlessProtected` passes over protected machines.
    *
    * @throws CloudError `not-a-member` or `out-of-bounds`, before anything is written; `conflict` if a
-   * placeholder stays because its machine is being launched.
+   * placeholder stays because its machine is being launched. With `replace`, the effect is `partial` if
+   * the machines went and the cloud refused new ones.
    */
   deleteNodes(
     nodes: readonly NodeRef[],
-    options?: WriteOptions & { force?: boolean | undefined },
+    options?: WriteOptions & {
+      force?: boolean | undefined;
+      replace?: boolean | undefined;
+      unlessProtected?: boolean | undefined;
+    },
   ): Promise<Operation>;
 
   /**
@@ -138,6 +177,26 @@ export interface NodeGroup {
   shrinkTo?(size: number, options?: WriteOptions): Promise<Operation>;
   /** Shields machines from `shrinkTo` and the cloud's own scale-in, but not from `deleteNodes`. */
   setProtection?(nodes: readonly NodeRef[], on: boolean, options?: CallOptions): Promise<void>;
+  /**
+   * All real machines, or those named that are still there. It may call the cloud, in pages, and
+   * remembers what it learns of a machine for five minutes.
+   */
+  describeNodes?(
+    nodes?: readonly NodeRef[],
+    options?: CallOptions,
+  ): Promise<readonly InstanceDetails[]>;
+  /**
+   * An increase in which each machine gets its own data, at most 1,000 at a time. Repeating a `key`,
+   * from any process, launches nothing more, and gives the machines of the first launch.
+   */
+  launch?(
+    machines: readonly MachineData[],
+    options?: WriteOptions & { key?: string | undefined },
+  ): Promise<Operation>;
+  /** A stopped machine keeps its disk, and still counts toward the target. */
+  stopNodes?(nodes: readonly NodeRef[], options?: WriteOptions): Promise<Operation>;
+  /** A start can run out of capacity as a launch does. The machine then stays, stopped. */
+  startNodes?(nodes: readonly NodeRef[], options?: WriteOptions): Promise<Operation>;
   /** How many more machines the account's quotas allow, and which one binds. */
   quota?(options?: CallOptions): Promise<Quota>;
   /** Makes a group from `newNodeGroup` real. */

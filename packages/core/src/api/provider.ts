@@ -86,6 +86,11 @@ export interface CloudProvider<G extends NodeGroup = NodeGroup> extends AsyncDis
   getAvailableMachineTypes?(options?: CallOptions): Promise<readonly string[]>;
   /** A group that does not exist until its `create()`. */
   newNodeGroup?(request: NewNodeGroupRequest, options?: CallOptions): Promise<G>;
+  /**
+   * Takes the cloud's own event as parsed JSON. It puts any notice on the machines concerned, makes
+   * their groups due for a read, and gives them: none for an unknown or foreign event.
+   */
+  handleEvent?(event: unknown, options?: CallOptions): Promise<readonly Found[]>;
   /** Aborts the calls in flight and refuses new ones. Safe to repeat. */
   cleanup(): Promise<void>;
 }

@@ -4,7 +4,14 @@ import type { ProviderOptions } from '../api/provider.js';
 import { assertNumber } from '../arguments.js';
 import { type Clock, systemClock, withTimeout } from '../clock.js';
 import { type Emit, safeEmitter } from '../emitter.js';
-import { CloudError, type ErrorCode, reviseError, toCloudError } from '../errors.js';
+import {
+  CloudError,
+  type ErrorCode,
+  reviseError,
+  STATED_EFFECTS,
+  toCloudError,
+} from '../errors.js';
+import { traceOf, withoutUserData } from '../write-trace.js';
 import { retry, type RetryPolicy, withDefaults } from './retry.js';
 
 export interface CloudRequest {
@@ -72,6 +79,8 @@ export class CloudCalls {
         }),
       ),
     ).catch((error: CloudError) => {
+      // Its effect is this request's, and says nothing of the caller's earlier ones.
+      STATED_EFFECTS.delete(error);
       throw mayHaveWritten ? reviseError(error, { effect: 'unknown' }) : error;
     });
   }
@@ -95,11 +104,13 @@ export class CloudCalls {
     this.#assertNotThrottled(throttleClass);
 
     const clock = this.#clock;
+    const trace = traceOf(caller);
     return withTimeout(
       { clock, ms: this.#timeoutMs, what: operation, signals: [caller] },
       async (signal) => {
         const startedAt = clock.now();
-        const report = (error?: CloudError): void =>
+        const report = (error?: CloudError): void => {
+          if (trace && write && error?.effect !== 'none') trace.hasWritten = true;
           this.#emit({
             type: 'cloud-call',
             operation,
@@ -108,12 +119,14 @@ export class CloudCalls {
             durationMs: clock.now() - startedAt,
             error,
           });
+        };
         try {
           const result = await abortable(Promise.resolve(send(signal)), signal);
           report();
           return result;
         } catch (thrown) {
-          const error = this.#explain(thrown, request, signal);
+          let error = this.#explain(thrown, request, signal);
+          if (trace?.userData) error = withoutUserData(error, trace.userData);
           this.#noteThrottle(throttleClass, error);
           report(error);
           throw error;

@@ -44,7 +44,7 @@ function sentWrite(
   const found = peek ?? (isRead ? model.reading : undefined);
   const target = (isRead ? peek?.target : undefined) ?? model.writes.expectedTarget;
   const before = { target, version: found?.snapshot.version };
-  return { write, ...timing, before, targetAfter: env.target.cloudTargetAfter(model, write) };
+  return { write, ...timing, before, targetAfter: env.target.cloudTargetAfter(model, write, env) };
 }
 
 /** Shows an accepted write at once. */
@@ -54,8 +54,8 @@ function show(before: GroupModel, cause: SentWrite, accepted: Accepted, env: Env
   // The target does not fall for these, so something takes their place.
   const left = [...('keepTarget' in write ? write.keepTarget : [])].flatMap((id) => {
     const key = env.machineKey(id) ?? id;
-    const { instance, claim } = before.members.get(key) ?? {};
-    return instance?.countsTowardTarget ? [{ key, claim }] : [];
+    const counted = before.members.get(key)?.instance.countsTowardTarget;
+    return counted ? [{ key, claim: model.members.get(key)?.claim }] : [];
   });
   const askedAt = Math.max(model.failures.cleanFrom, sent.at);
   const matching = { model, arrived: [], left, askedAt, now };
@@ -67,7 +67,7 @@ function show(before: GroupModel, cause: SentWrite, accepted: Accepted, env: Env
 function targetLeft(model: GroupModel, write: Write, accepted: Accepted, env: Env): number {
   const { targetSize, machineIds } = accepted;
   if (targetSize !== undefined)
-    return write.to + targetSize - env.target.cloudTargetAfter(model, write);
+    return write.to + targetSize - env.target.cloudTargetAfter(model, write, env);
   return write.kind === 'raise' && write.atOnce && machineIds
     ? write.from + machineIds.length
     : write.to;
@@ -147,10 +147,13 @@ export function takeAnswer(
 /** What a later read says of a write of unknown effect, which was to leave the cloud's target at `size`. */
 export function infer(
   write: Write,
-  size: number,
-  { target, machines }: Reading,
+  { size, writeId }: { size: number; writeId: string },
+  reading: Reading,
   error: CloudError,
 ): Receipt | CloudError {
+  const { target, machines } = reading;
+  const told = kindOf(write).infer?.(write, reading, error, writeId);
+  if (told) return told;
   if (!('machines' in write)) return target === size ? { inferred: true } : error;
   const reached = [...write.machines].filter(([key]) =>
     kindOf(write).showsOn?.(write, machines.get(key)),
@@ -175,6 +178,7 @@ export function shareOfError(
 
 /** One request's share of an accepted write. The machines of a merged launch are dealt out in order. */
 export function shareOfReceipt(receipt: Receipt, write: Write | undefined, part: Planned): Receipt {
+  if (part.receipt) return part.receipt;
   if (write?.kind !== 'raise' || !receipt.machineIds) return receipt;
   if (!part.write) return { token: receipt.token };
   const first = write.from + write.spares.length;

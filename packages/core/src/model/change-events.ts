@@ -1,10 +1,19 @@
 import type { ProviderEvent } from '../api/events.js';
 import type { Instance } from '../api/node-group.js';
 import type { Failure } from '../errors.js';
+import type { GroupModel } from './group.js';
+import type { Member } from './member.js';
 
-interface GroupView {
-  readonly targetSize: number;
-  readonly nodes: readonly Instance[];
+function removalEvent(
+  groupId: string,
+  { instance, deletedByUs }: Member,
+  now: number,
+): ProviderEvent {
+  const event = { type: 'instance-removed', groupId, instance } as const;
+  const { kind, at = Infinity } = instance.notice ?? {};
+  if (deletedByUs) return { ...event, cause: 'deleted' };
+  const hasStruck = kind === 'interruption' || (kind === 'maintenance' && at <= now);
+  return hasStruck ? { ...event, cause: kind } : event;
 }
 
 /** One `launch-failed` for each reason that is new on some instance. */
@@ -27,8 +36,8 @@ export function failureEvents(
 /** The events that lead from one view of a group to the next. */
 export function changeEvents(
   groupId: string,
-  before: GroupView,
-  after: GroupView,
+  before: GroupModel,
+  after: GroupModel,
   cause: 'write' | 'read',
 ): ProviderEvent[] {
   const events: ProviderEvent[] = [];
@@ -42,18 +51,17 @@ export function changeEvents(
     });
   }
 
-  const unmatched = new Map(
-    before.nodes.filter(({ placeholder }) => !placeholder).map((node) => [node.id, node]),
-  );
-  for (const instance of after.nodes) {
-    if (instance.placeholder) continue;
-    const previousState = unmatched.get(instance.id)?.state;
+  const unmatched = new Map(Array.from(before.members.values(), (it) => [it.instance.id, it]));
+  for (const { instance } of after.members.values()) {
+    const { state: previousState, notice } = unmatched.get(instance.id)?.instance ?? {};
     unmatched.delete(instance.id);
     if (previousState !== instance.state)
       events.push({ type: 'instance-changed', groupId, instance, previousState });
+    if (instance.notice && instance.notice.kind !== notice?.kind)
+      events.push({ type: 'instance-notice', groupId, instance });
   }
-  for (const instance of unmatched.values())
-    events.push({ type: 'instance-removed', groupId, instance });
+  for (const member of unmatched.values())
+    events.push(removalEvent(groupId, member, after.reading.began.at));
   return [...events, ...failureEvents(groupId, before.nodes, after.nodes)];
 }
 

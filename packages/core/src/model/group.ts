@@ -7,6 +7,7 @@ import type { Member } from './member.js';
 import type { Movement } from './movements.js';
 import { type Placeholder, toInstance } from './placeholders.js';
 import type { Moment, Reading, ReadingRules } from './reading.js';
+import type { Receipt } from './ticket.js';
 import type { RequestOf, SentWrite, Write } from './write.js';
 
 /** All that core knows of a group: the last read believed, with our accepted writes laid over it. */
@@ -33,6 +34,8 @@ export interface GroupModel {
   readonly writes: WriteStatus;
   readonly operations: Operations;
   readonly failures: LaunchFailures;
+  /** The latest launches that had a key. Reads may not show their machines yet, or no longer. */
+  readonly launches: readonly { readonly launchId: string; readonly receipt: Receipt }[];
 }
 
 /** A request's placeholder that the target does not show, but that a later read may bring back. */
@@ -70,6 +73,8 @@ export interface WriteStatus {
   readonly inFlight?: Moment;
   /** The size that an increase in flight, or of unknown effect, may leave. */
   readonly reservedSize: number;
+  /** The size that a replacement has lowered the target from, and is about to restore. */
+  readonly heldSize: number;
   /** Those that a read might not show yet. */
   readonly recent: readonly SentWrite[];
   /** The cloud's target by the latest write or believed read. */
@@ -140,7 +145,7 @@ export interface TargetPolicy {
   /** Placeholders that may be no launch, but a removal that the cloud's target does not show yet. */
   doubtful(model: GroupModel): number;
   /** The cloud's target once it accepts `write`. */
-  cloudTargetAfter(model: GroupModel, write: Write): number;
+  cloudTargetAfter(model: GroupModel, write: Write, env: Env): number;
   /** Whether reads still show an increase after its operation has failed. */
   readonly outlastsFailure: boolean;
 }
@@ -154,6 +159,7 @@ export interface Env extends ReadingRules {
   readonly canFinish: boolean;
   readonly unlistedMeansGone: boolean;
   readonly canKeepTarget: boolean;
+  readonly canAdd: boolean;
   readonly removesByName: boolean;
   readonly machinesMayTrail: boolean;
   /** Begins the id of each claim that this model gives out, and of no other. */
@@ -163,6 +169,9 @@ export interface Env extends ReadingRules {
 }
 
 export const isOffered = ({ exists, managed }: GroupModel): boolean => exists && managed;
+
+export const growsByAdding = ({ reading }: GroupModel, env: Env): boolean =>
+  env.canAdd || reading.snapshot.growsByAdding === true;
 
 /** The machines that count toward the target. */
 export function liveCount({ members }: GroupModel): number {

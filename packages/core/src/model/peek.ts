@@ -6,7 +6,7 @@ import { isLive, type Reading } from './reading.js';
 import { isBeingRemoved, leavingMachines, mayTrail, unreadWrites } from './recent-writes.js';
 import { hidesOurWrites, LONGEST_UNREAD_MS, removalKeys, sparesMinimum } from './trust.js';
 import { isSettled, sizesOf } from './view.js';
-import { grows, type Request, type RequestOf } from './write.js';
+import { grows, needsCurrentRead, type Request, type RequestOf } from './write.js';
 import { isLeaving } from './writes/remove.js';
 
 /** After a write of ours only the target is compared, which another writer's changes can leave equal. */
@@ -135,6 +135,7 @@ export function questionFor(
   now: number,
   env: Env,
 ): PeekQuestion | undefined {
+  if (requests.some(needsCurrentRead)) return undefined;
   if (requests.every(grows)) return askOfGrowth(model, requests, now, env);
   const removals = removalsIn(requests);
   return removals.length === requests.length ? askOfRemoval(model, removals, now, env) : undefined;

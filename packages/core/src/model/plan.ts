@@ -1,12 +1,14 @@
-import { type CloudError, toCloudError } from '../errors.js';
+import { CloudError, toCloudError } from '../errors.js';
 import type { Env, GroupModel } from './group.js';
 import { fingerprints } from './ticket.js';
 import { sizesOf } from './view.js';
 import type { Request, Write } from './write.js';
 import { planCancel, planDecrease } from './writes/cancel.js';
 import type { Draft, Planned, Surroundings } from './writes/kind.js';
+import { planMark } from './writes/mark.js';
+import { planPower } from './writes/power.js';
 import { planProtect } from './writes/protect.js';
-import { planGrowTo, planIncrease } from './writes/raise.js';
+import { planGrowTo, planIncrease, planLaunch } from './writes/raise.js';
 import { planRemove } from './writes/remove.js';
 import { planShrink } from './writes/shrink.js';
 
@@ -21,11 +23,16 @@ export const writesForAll = ({ write, planned, refused }: Plan<unknown>): boolea
   write !== undefined && refused.size === 0 && [...planned.values()].every((part) => part.write);
 
 function planOne(draft: Draft, request: Request): Planned {
+  const { fence } = request;
+  if (fence !== undefined && (draft.model.reading.rollMark ?? fence) !== fence)
+    throw new CloudError('conflict', `another roll of "${draft.env.groupId}" has taken over`);
   switch (request.kind) {
     case 'increase':
       return planIncrease(draft, request);
     case 'growTo':
       return planGrowTo(draft, request);
+    case 'launch':
+      return planLaunch(draft, request);
     case 'decrease':
       return planDecrease(draft, request);
     case 'cancel':
@@ -36,6 +43,10 @@ function planOne(draft: Draft, request: Request): Planned {
       return planShrink(draft, request);
     case 'protect':
       return planProtect(draft, request);
+    case 'power':
+      return planPower(draft, request);
+    case 'mark':
+      return planMark(draft, request);
   }
 }
 

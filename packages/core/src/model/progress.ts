@@ -1,7 +1,7 @@
 // How far a write has come, judged from a group's instances alone.
 import type { Instance } from '../api/node-group.js';
 import type { Failure } from '../errors.js';
-import { among, type Growth, type Ticket } from './ticket.js';
+import { among, countFingerprints, type Growth, type Ticket } from './ticket.js';
 
 export interface Progress {
   readonly status: 'done' | 'failed' | 'pending';
@@ -30,6 +30,8 @@ export interface Evidence {
   /** The nodes are recent enough that a write missing from them has really been undone. */
   readonly conclusive: boolean;
   readonly failure?: Failure;
+  /** The cloud's operation has not ended. */
+  readonly underWay?: boolean;
   /** For an increase in a group of core's own. */
   readonly holdings?: Holdings;
 }
@@ -104,6 +106,30 @@ function removalProgress(named: string, { nodes, conclusive, failure }: Evidence
   return { status: 'failed', instances, shortfall, failure: failure ?? undone };
 }
 
+/** A replacement is done when the new machines run, and the old ones are gone. */
+function replacementProgress(growth: Progress, removal: Progress): Progress {
+  if (growth.status === 'failed' || removal.status === 'done') return growth;
+  const { status, failure = growth.failure } = removal;
+  return { ...growth, status, failure, shortfall: Math.max(growth.shortfall, removal.shortfall) };
+}
+
+function powerProgress(named: string, on: boolean, evidence: Evidence): Progress {
+  const { nodes, conclusive, underWay, failure } = evidence;
+  const [goal, going] = on ? ['on', 'starting'] : ['off', 'stopping'];
+  const machines = nodes.filter(among(named)).filter(({ state }) => state !== 'deleting');
+  const instances = machines.filter(({ power }) => power === goal);
+  // A machine that has gone will never start, but needs no stopping.
+  const shortfall = (on ? countFingerprints(named) : machines.length) - instances.length;
+  if (shortfall === 0) return { status: 'done', instances, shortfall };
+  if (!conclusive || underWay || machines.some(({ power }) => power === going))
+    return { status: 'pending', instances, shortfall, failure };
+  const undone: Failure = {
+    code: 'conflict',
+    message: `${shortfall} of the machines did not ${on ? 'start' : 'stop'}, or were changed again`,
+  };
+  return { status: 'failed', instances, shortfall, failure: failure ?? undone };
+}
+
 function shrinkageProgress(size: number, { nodes, failure }: Evidence): Progress {
   const machines = nodes.filter(
     (node) => !node.placeholder && (node.countsTowardTarget || node.state === 'deleting'),
@@ -117,8 +143,13 @@ function shrinkageProgress(size: number, { nodes, failure }: Evidence): Progress
 export function progressOf(ticket: Ticket, size: number, evidence: Evidence): Progress {
   const { expectation } = ticket;
   switch (expectation.kind) {
-    case 'growth':
-      return growthProgress({ ...ticket, expectation }, evidence);
+    case 'growth': {
+      const growth = growthProgress({ ...ticket, expectation }, evidence);
+      if (!expectation.replaces) return growth;
+      return replacementProgress(growth, removalProgress(expectation.replaces, evidence));
+    }
+    case 'power':
+      return powerProgress(expectation.named, expectation.on, evidence);
     case 'removal':
       return removalProgress(expectation.named, evidence);
     case 'shrinkage':

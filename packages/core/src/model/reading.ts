@@ -20,6 +20,8 @@ export interface Reading {
   readonly launching: number;
   /** Where the cloud keeps none: what is live or launching. */
   readonly target: number;
+  /** The group's, or else the latest on a machine that stays. */
+  readonly rollMark?: string;
 }
 
 /** What it takes to read one group's snapshots. */
@@ -55,7 +57,10 @@ export function toReading(
   const keys = new Map<string, string>();
   for (const key of previous?.machines.keys() ?? []) keys.set(key, key);
   const machines = new Map<string, Machine>();
+  let { rollMark } = snapshot;
   for (const machine of snapshot.machines) {
+    if (machine.state !== 'deleting' && (machine.rollMark ?? '') > (rollMark ?? ''))
+      rollMark = machine.rollMark;
     const key = typeof machine.id === 'string' ? rules.machineKey(machine.id) : undefined;
     if (key === undefined) throw garbled(`a machine with the id ${quote(machine.id)}`);
     machines.set(keys.get(key) ?? key, machine);
@@ -63,5 +68,5 @@ export function toReading(
   const live = [...machines.values()].filter(isLive).length;
   const launching = size('the machines launching', snapshot.launching ?? 0);
   const target = size('its size', rules.target.targetOf(snapshot, live + launching));
-  return { snapshot, began, machines, live, launching, target };
+  return { snapshot, began, machines, live, launching, target, rollMark };
 }

@@ -4,6 +4,7 @@ import { CloudError, type Failure, reviseError } from '../errors.js';
 import type { Bounds } from '../parse/node-group-spec.js';
 import type { GroupSnapshot } from '../spi/snapshot.js';
 import { isLive, LARGEST_GROUP } from './reading.js';
+import type { RemovalOptions } from './write.js';
 
 export interface Sizes extends Bounds {
   readonly groupId: string;
@@ -94,13 +95,15 @@ export function afterDecrease(sizes: Sizes, delta: number, reported: number): nu
 export function assertMayDelete(
   sizes: Sizes,
   instances: readonly Instance[],
-  force: boolean,
+  { force, replace }: RemovalOptions,
   counted = instances.filter(({ countsTowardTarget }) => countsTowardTarget),
 ): void {
   if (instances.length === 0) return;
   const action = `delete ${instances.length} from "${sizes.groupId}"`;
   assertAble(action, sizes.cannotShrink);
   if (instances.some(({ placeholder }) => !placeholder)) assertAble(action, sizes.cannotRemove);
+  if (replace)
+    return assertAble(`replace ${instances.length} in "${sizes.groupId}"`, sizes.cannotGrow);
   const costsWorkingMachine = counted.some(({ placeholder, failure }) => !placeholder && !failure);
   if (!costsWorkingMachine || force) return;
   const { target, doubtful, minSize } = sizes;

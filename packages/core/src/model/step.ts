@@ -3,6 +3,7 @@ import type { Instance } from '../api/node-group.js';
 import { CloudError } from '../errors.js';
 import type { Bounds } from '../parse/node-group-spec.js';
 import type { Accepted, PollResult } from '../spi/replies.js';
+import type { MachineNews } from '../spi/snapshot.js';
 import { takeAnswer } from './answer.js';
 import { adopt, believe, type Departure } from './believe.js';
 import { failureEvents, warningEvents } from './change-events.js';
@@ -14,6 +15,7 @@ import {
   withReads,
   withWrites,
 } from './group.js';
+import { hear } from './hear.js';
 import { claimDealt } from './holdings.js';
 import { endOf, endOperation, openOperation, POLL_INTERVAL_MS, pollLater } from './operations.js';
 import type { Moment, Reading } from './reading.js';
@@ -55,6 +57,9 @@ export type Input =
       readonly ticket: Ticket<Growth>;
       readonly instances: readonly Instance[];
     }
+  /** A replacement has restored the target, or has given up. */
+  | { readonly type: 'replaced' }
+  | { readonly type: 'heard'; readonly news: MachineNews }
   | { readonly type: 'bounded'; readonly bounds: Bounds }
   | { readonly type: 'created' | 'vanished' | 'offered' | 'dropped' };
 
@@ -90,9 +95,10 @@ export function firstModel(reading: Reading, bounds: Bounds, now: number, env: E
       launchSuspectedUntil: -Infinity,
       movements: [],
     },
-    writes: { reservedSize: 0, recent: [], expectedTarget: 0 },
+    writes: { reservedSize: 0, heldSize: 0, recent: [], expectedTarget: 0 },
     operations: { open: [], ended: [], resending: 0 },
     failures: { late: [], shownOrder: 0, cleanFrom: -Infinity },
+    launches: [],
   };
   return adopt(empty, reading, now, env);
 }
@@ -139,7 +145,9 @@ export function step(model: GroupModel, input: Input, now: Moment, env: Env): St
     case 'sending': {
       const { write } = input;
       const reservedSize = write?.kind === 'raise' ? write.to : model.writes.reservedSize;
-      return { model: withWrites(model, { inFlight: now, reservedSize }) };
+      const isHeld = write?.kind === 'remove' && write.replace && write.to < write.from;
+      const heldSize = Math.max(model.writes.heldSize, isHeld ? write.from : 0);
+      return { model: withWrites(model, { inFlight: now, reservedSize, heldSize }) };
     }
     case 'answered': {
       const { write, answer = {}, peek } = input;
@@ -169,6 +177,10 @@ export function step(model: GroupModel, input: Input, now: Moment, env: Env): St
       return input.error ? failRemoval(next, groupId, input.ids, input.error) : { model: next };
     }
 
+    case 'replaced':
+      return { model: withWrites(model, { heldSize: 0 }) };
+    case 'heard':
+      return hear(model, input.news, now.at, env);
     case 'dealt':
       return { model: claimDealt(model, input.ticket, input.instances, env) };
     case 'bounded':

@@ -17,11 +17,16 @@ export interface Growth {
   readonly claim?: Claim;
   /** A `growTo` that wrote nothing, and waits for the machines of earlier requests. */
   readonly repeat?: boolean;
+  /** Fingerprints of the machines that the new ones replace, which must be gone too. */
+  readonly replaces?: string;
 }
 
 /** What the group looks like once a write has run its course. */
 export type Expectation =
-  Growth | { readonly kind: 'removal'; readonly named: string } | { readonly kind: 'shrinkage' };
+  | Growth
+  | { readonly kind: 'removal'; readonly named: string }
+  | { readonly kind: 'shrinkage' }
+  | { readonly kind: 'power'; readonly named: string; readonly on: boolean };
 
 /** What `Operation.token` holds. Users store it, so fields may be added but never changed. */
 export interface Ticket<E extends Expectation = Expectation> {
@@ -40,7 +45,10 @@ export interface Ticket<E extends Expectation = Expectation> {
 }
 
 /** What is known of a write that succeeded. */
-export type Receipt = Accepted & Pick<Ticket, 'inferred'>;
+export interface Receipt extends Accepted, Pick<Ticket, 'inferred'> {
+  /** The places in a `launch` that got no machine. */
+  readonly missing?: readonly number[];
+}
 
 const VERSION_PREFIX = 'v1.';
 // 48 bits keep the token of a thousand machines near 10 KB, and a collision out of reach.
@@ -83,7 +91,16 @@ export function issueOperation(
   };
   const token = VERSION_PREFIX + Buffer.from(JSON.stringify(ticket)).toString('base64url');
   const instanceIds = expectation.kind === 'growth' ? receipt.machineIds : undefined;
-  return { groupId, from, to, token, ...(instanceIds && { instanceIds }) };
+  const { failure } = ticket;
+  const unlaunched = receipt.missing && failure && { indexes: receipt.missing, failure };
+  return {
+    groupId,
+    from,
+    to,
+    token,
+    ...(instanceIds && { instanceIds }),
+    ...(unlaunched && { unlaunched }),
+  };
 }
 
 function isWellFormed({ expectation, visibleAt, cloudToken = '', made = '' }: Ticket): boolean {
@@ -91,8 +108,9 @@ function isWellFormed({ expectation, visibleAt, cloudToken = '', made = '' }: Ti
   const texts = [cloudToken, made];
   if (expectation.kind === 'growth') {
     numbers.push(expectation.wanted, expectation.ahead, expectation.failedAhead);
-    texts.push(expectation.known, (expectation.claim ?? { id: '' }).id);
-  } else if (expectation.kind === 'removal') texts.push(expectation.named);
+    texts.push(expectation.known, (expectation.claim ?? { id: '' }).id, expectation.replaces ?? '');
+  } else if (expectation.kind === 'removal' || expectation.kind === 'power')
+    texts.push(expectation.named);
   else if (expectation.kind !== 'shrinkage') return false;
   return numbers.every(Number.isFinite) && texts.every((text) => typeof text === 'string');
 }

@@ -1,11 +1,11 @@
 // Which reads to believe, and which to plan a write from.
-import { type Env, type GroupModel, liveCount } from './group.js';
+import { type Env, type GroupModel, growsByAdding, liveCount } from './group.js';
 import { isOlderThan } from './movements.js';
 import { isLive, type Moment, type Reading } from './reading.js';
 import { isBeingRemoved, mayTrail } from './recent-writes.js';
 import type { Sizes } from './sizing.js';
 import { sizesOf } from './view.js';
-import { grows, type Request, type RequestOf, type SentWrite } from './write.js';
+import { grows, needsCurrentRead, type Request, type RequestOf, type SentWrite } from './write.js';
 import { kindOf } from './writes/kinds.js';
 import { isLeaving } from './writes/remove.js';
 
@@ -160,6 +160,7 @@ export function mayPlanFrom(
 ): boolean {
   if (namesUnlisted(model, requests, env)) return false;
   if (!isCurrent) {
+    if (requests.some(needsCurrentRead)) return false;
     const { lagging } = model.reads;
     const removals = requests.filter((request) => request.kind === 'remove');
     const onlyRemoves = removals.length > 0 && removals.length === requests.length;
@@ -167,6 +168,6 @@ export function mayPlanFrom(
   }
   if (requests.some((it) => it.kind === 'protect' && it.on)) return mayProtectFrom(model, env);
   // An increase that adds sets no size, and so can undo nothing.
-  const setsSize = requests.some(grows) && !model.reading.snapshot.growsByAdding;
+  const setsSize = requests.some(grows) && !growsByAdding(model, env);
   return !setsSize || mayGrowFrom(model, env);
 }

@@ -2,7 +2,8 @@
 import type { GroupHealth, Instance } from '../api/node-group.js';
 import type { CloudError } from '../errors.js';
 import type { Bounds } from '../parse/node-group-spec.js';
-import { type Env, type GroupModel, liveCount } from './group.js';
+import { type Env, type GroupModel, growsByAdding, liveCount } from './group.js';
+import { rollWarnings } from './roll-mark.js';
 import { boundsWithin, effectiveBounds, type Sizes } from './sizing.js';
 
 /** Why the latest listing failed, which leaves every group stale. */
@@ -22,10 +23,10 @@ export const boundsOf = ({ bounds, reading, targetSize }: GroupModel): Bounds =>
 
 /** What the group counts for against the resource limits. */
 export const claimedSize = (model: GroupModel): number =>
-  Math.max(model.targetSize, liveCount(model), model.writes.reservedSize);
+  Math.max(model.targetSize, liveCount(model), model.writes.reservedSize, model.writes.heldSize);
 
 export function sizesOf(model: GroupModel, env: Env): Sizes {
-  const { limits, growsByAdding, cannotGrow, cannotShrink, cannotRemove } = model.reading.snapshot;
+  const { limits, cannotGrow, cannotShrink, cannotRemove } = model.reading.snapshot;
   return {
     ...boundsWithin(model.bounds, limits),
     groupId: env.groupId,
@@ -34,7 +35,7 @@ export function sizesOf(model: GroupModel, env: Env): Sizes {
     cancellable: env.target.cancellable(model),
     doubtful: env.target.doubtful(model),
     floor: limits?.minSize ?? 0,
-    growsByAdding,
+    growsByAdding: growsByAdding(model, env),
     cannotGrow,
     cannotShrink,
     cannotRemove,
@@ -45,12 +46,16 @@ export function sizesOf(model: GroupModel, env: Env): Sizes {
 export const isSettled = (model: GroupModel): boolean =>
   liveCount(model) === model.targetSize &&
   !model.reading.snapshot.unfinished &&
-  model.nodes.every(({ state, failure }) => state === 'running' || failure !== undefined);
+  model.nodes.every(({ state, failure, power }) => {
+    const isSwitching = power === 'starting' || power === 'stopping';
+    return failure !== undefined || (state === 'running' && !isSwitching);
+  });
 
 export function warningsOf(model: GroupModel): string[] {
   const { minSize, maxSize } = model.bounds;
-  const { limits, warnings: ofDriver = [] } = model.reading.snapshot;
-  const warnings = [...ofDriver, ...model.stuckWarnings];
+  const { snapshot, rollMark, began } = model.reading;
+  const { limits, warnings: ofDriver = [] } = snapshot;
+  const warnings = [...ofDriver, ...model.stuckWarnings, ...rollWarnings(rollMark, began.at)];
   // An infinite maximum leaves the bounds to the cloud.
   if (!limits || maxSize === Infinity || (minSize >= limits.minSize && maxSize <= limits.maxSize))
     return warnings;

@@ -1,7 +1,7 @@
 import type { Operation } from '../api/node-group.js';
 import { CloudError, reviseError, toCloudError } from '../errors.js';
 import { groupOfPlaceholder } from '../model/placeholders.js';
-import type { Request } from '../model/write.js';
+import type { Request, RequestOf } from '../model/write.js';
 import type { Caller } from '../runtime/caller.js';
 import { write } from '../runtime/commit.js';
 import type { Session } from '../runtime/queue.js';
@@ -28,14 +28,16 @@ export async function deleteInSession(
   group: GroupRunner,
   session: Session,
   caller: Caller,
-  { ids, force, dryRun }: { ids: readonly string[]; force: boolean; dryRun?: boolean },
+  asked: RequestOf<'remove'>,
+  dryRun?: boolean,
 ): Promise<Operation> {
+  const { ids } = asked;
   const send = (request: Request) => write(group, session, caller, request, dryRun);
   const machineIds = ids.filter((id) => !isPlaceholder(group, id));
-  const removal = { kind: 'remove', ids: machineIds, force } as const;
+  const removal = { ...asked, ids: machineIds };
   if (machineIds.length === ids.length) return send(removal);
 
-  const cancelled = await send({ kind: 'cancel', ids, force });
+  const cancelled = await send({ ...asked, kind: 'cancel' });
   const count = cancelled.from - cancelled.to;
   const named = [...new Set(ids)].filter((id) => isPlaceholder(group, id));
   const present = new Set(group.model.placeholders.map(({ id }) => id));

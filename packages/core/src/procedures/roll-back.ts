@@ -5,7 +5,7 @@ import { type Growth, readTicket, type Ticket } from '../model/ticket.js';
 import { gatherEvidence, type Watched } from './wait-for.js';
 
 /** A clean-up outlives its caller's abort, so it has a limit of its own. */
-const CLEAN_UP_TIMEOUT_MS = 5 * 60_000;
+export const CLEAN_UP_TIMEOUT_MS = 5 * 60_000;
 const PAUSE_MS = 5000;
 /** Refusals that waiting does not mend. */
 const LASTING = new Set<ErrorCode>(['aborted', 'permission-denied', 'out-of-bounds']);
@@ -33,6 +33,15 @@ function guessHoldings(ticket: Ticket<Growth>, wanted: number, { nodes }: Eviden
   const instances = upTo(wanted);
   const isSure = ticket.made !== undefined || (!ticket.inferred && upTo(Infinity).length <= wanted);
   return { instances, contested: new Set(isSure ? [] : instances.map(({ id }) => id)) };
+}
+
+/** The machines of an increase that are surely its own, as the group shows them now. */
+export function ownMachines({ group, watcher }: Watched, operation: Operation): Instance[] {
+  const ticket = readTicket(operation) as Ticket<Growth>;
+  const { instances, contested } =
+    watcher.holdings?.(ticket, true) ??
+    guessHoldings(ticket, ticket.expectation.wanted, { nodes: group.nodes(), conclusive: true });
+  return instances.filter(({ id, placeholder }) => !placeholder && !contested?.has(id));
 }
 
 /**

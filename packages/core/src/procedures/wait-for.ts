@@ -15,7 +15,10 @@ const GRACE_MS = 5000;
 
 export interface WaitResult {
   readonly status: 'done' | 'failed' | 'timed-out';
-  /** After an increase, its machines that run. After a delete or shrink, those not yet gone. */
+  /**
+   * After an increase or a replacement, its new machines that run. After a delete or shrink, those not
+   * yet gone. After a stop or a start, those that have got there.
+   */
   readonly instances: readonly Instance[];
   /** How many machines are still missing, or still there. */
   readonly shortfall: number;
@@ -46,7 +49,7 @@ export async function gatherEvidence(
     expectation.kind === 'growth' && group.exists
       ? watcher.holdings?.({ ...ticket, expectation }, conclusive)
       : undefined;
-  return { nodes: group.nodes(), conclusive, failure, holdings };
+  return { nodes: group.nodes(), conclusive, failure, holdings, underWay: sighting.underWay };
 }
 
 export function waitOn(
@@ -92,7 +95,7 @@ export function waitOn(
 }
 
 /**
- * Waits until a write's machines run, or are gone. It reads only that group, and needs no `refresh`
+ * Waits until a write's machines run, have stopped, or are gone. It reads only that group, and needs no `refresh`
  * beside it. Running out of capacity or of time is a result, not a rejection, and undoes nothing.
  */
 export async function waitFor(

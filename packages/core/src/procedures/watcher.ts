@@ -1,5 +1,5 @@
 import { withSignals } from '../abort.js';
-import type { NodeGroup } from '../api/node-group.js';
+import type { Instance, InstanceDetails, NodeGroup } from '../api/node-group.js';
 import type { CloudProvider } from '../api/provider.js';
 import { type Clock, systemClock } from '../clock.js';
 import type { Failure } from '../errors.js';
@@ -7,8 +7,10 @@ import { holdingsOf } from '../model/holdings.js';
 import { endOf } from '../model/operations.js';
 import type { Holdings } from '../model/progress.js';
 import type { Growth, Ticket } from '../model/ticket.js';
+import { detailsOf } from '../runtime/details.js';
 import { update } from '../runtime/follow-up.js';
 import type { GroupRunner } from '../runtime/runner.js';
+import { type Rolling, rollingOf } from './roll/rolling.js';
 
 /** Azure allows a scale set twelve reads a minute. */
 const WATCHED_TTL_MS = 5000;
@@ -17,12 +19,18 @@ const WATCHER = Symbol.for('nodegroups.watcher.v1');
 
 /** An option of `increaseSize` that only core gives, and that a wrapper of the group passes on. */
 export const MAY_ROLL_BACK = Symbol.for('nodegroups.mayRollBack.v1');
+/** Likewise, of `increaseSize` and `deleteNodes`: the mark of the roll that the write is part of. */
+export const FENCE = Symbol.for('nodegroups.fence.v1');
+
+export const fenceOf = (options: object | undefined): string | undefined =>
+  (options as { [FENCE]?: string } | undefined)?.[FENCE];
 
 export interface Sighting {
   /** How the cloud's operation failed, if it has. */
   readonly failure?: Failure;
   /** A removal is being sent again, so a machine that looks alive proves nothing. */
   readonly resending?: boolean;
+  readonly underWay?: boolean;
 }
 
 /** Keeps one group current for someone who waits on it. */
@@ -35,6 +43,12 @@ export interface Watcher {
   look(options: { cloudToken?: string; force: boolean; signal: AbortSignal }): Promise<Sighting>;
   /** What answers an increase just now. Absent for a group that core did not make. */
   holdings?(ticket: Ticket<Growth>, conclusive: boolean): Holdings;
+  readonly rolling?: Rolling;
+  /** What is known of its machines' names and addresses, and the way to learn the rest. */
+  readonly identities?: {
+    recall(instance: Instance): Instance & Partial<InstanceDetails>;
+    load(instances: readonly Instance[], signal: AbortSignal | undefined): Promise<void>;
+  };
 }
 
 export function watch(group: GroupRunner): Watcher {
@@ -48,6 +62,13 @@ export function watch(group: GroupRunner): Watcher {
       if (!holdings.exact) group.apply({ type: 'dealt', ticket, instances: holdings.instances });
       return holdings;
     },
+    get rolling() {
+      return rollingOf(group);
+    },
+    identities: group.driver.describe && {
+      recall: (instance) => detailsOf(group).recall(instance),
+      load: (instances, signal) => detailsOf(group).load(instances, Infinity, signal),
+    },
     look: ({ cloudToken, force, signal: caller }) =>
       withSignals([caller, context.closing], async ({ signal }) => {
         if (cloudToken !== undefined) group.apply({ type: 'following', token: cloudToken });
@@ -55,6 +76,7 @@ export function watch(group: GroupRunner): Watcher {
         return {
           failure: cloudToken === undefined ? undefined : endOf(group.model, cloudToken)?.failure,
           resending: group.model.operations.resending > 0,
+          underWay: group.model.operations.open.some(({ token }) => token === cloudToken),
         };
       }),
   };

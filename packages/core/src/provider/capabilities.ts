@@ -2,15 +2,26 @@ import type { NodeGroup } from '../api/node-group.js';
 import { assertNumber, providerIdsOf, refuseDryRun } from '../arguments.js';
 import { CloudError, quote } from '../errors.js';
 import { increaseAtomically } from '../procedures/atomic-increase.js';
+import { describeNodes } from '../procedures/describe-nodes.js';
 import { createGroup, deleteGroup } from '../procedures/lifecycle.js';
 import { submit } from '../runtime/commit.js';
 import type { GroupRunner } from '../runtime/runner.js';
+import { launchRequest } from './launch-request.js';
 
 const DEFAULT_ATOMIC_TIMEOUT_MS = 15 * 60_000;
 
 type Capabilities = Pick<
   NodeGroup,
-  'atomicIncreaseSize' | 'shrinkTo' | 'setProtection' | 'quota' | 'create' | 'delete'
+  | 'atomicIncreaseSize'
+  | 'shrinkTo'
+  | 'setProtection'
+  | 'describeNodes'
+  | 'launch'
+  | 'stopNodes'
+  | 'startNodes'
+  | 'quota'
+  | 'create'
+  | 'delete'
 >;
 
 /** The optional members of `NodeGroup` that the group's driver makes possible. */
@@ -41,6 +52,23 @@ export function capabilitiesOf(group: GroupRunner, handle: NodeGroup): Capabilit
         throw new CloudError('invalid-argument', `protection is true or false, not ${quote(on)}`);
       await submit(group, { kind: 'protect', ids, on }, options);
     };
+  }
+  if (driver.describe) {
+    can.describeNodes = async (nodes, options) =>
+      describeNodes(group, nodes === undefined ? nodes : providerIdsOf(nodes, id), options?.signal);
+  }
+  const { checkMachineData } = group.sizing;
+  if (checkMachineData) {
+    can.launch = async (machines, options) =>
+      submit(group, launchRequest(id, machines, options?.key, checkMachineData), options);
+  }
+  if (driver.setPower) {
+    const switching =
+      (on: boolean): NodeGroup['stopNodes'] =>
+      async (nodes, options) =>
+        submit(group, { kind: 'power', ids: providerIdsOf(nodes, id), on }, options);
+    can.stopNodes = switching(false);
+    can.startNodes = switching(true);
   }
   const quota = driver.quota?.bind(driver);
   if (quota) {

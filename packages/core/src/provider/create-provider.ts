@@ -1,7 +1,9 @@
+import { throwIfAborted } from '../abort.js';
 import type { Node, NodeRef } from '../api/kubernetes.js';
 import type { CallOptions, NodeGroup } from '../api/node-group.js';
 import type {
   CloudProvider,
+  Found,
   GpuConfig,
   PricingModel,
   ProviderOptions,
@@ -9,6 +11,7 @@ import type {
 } from '../api/provider.js';
 import { assertList, assertObject, providerIdOf } from '../arguments.js';
 import { CloudError, quote, reviseError, toCloudError } from '../errors.js';
+import { findNode } from '../model/view.js';
 import { ResourceLimiter } from '../resource-limiter.js';
 import { ProviderContext } from '../runtime/context.js';
 import type { Driver } from '../spi/driver.js';
@@ -28,6 +31,7 @@ class Provider<G extends NodeGroup> implements CloudProvider<G> {
   declare readonly pricing?: PricingModel;
   declare readonly getAvailableMachineTypes?: CloudProvider<G>['getAvailableMachineTypes'];
   declare readonly newNodeGroup?: CloudProvider<G>['newNodeGroup'];
+  declare readonly handleEvent?: CloudProvider<G>['handleEvent'];
   readonly #context: ProviderContext;
   readonly #registry: Registry<G>;
   readonly #refresher: Refresher;
@@ -49,6 +53,8 @@ class Provider<G extends NodeGroup> implements CloudProvider<G> {
       this.getAvailableMachineTypes = (given) =>
         context.call({ operation: 'machineTypes', signal: given?.signal }, machineTypes);
     }
+    if (driver.readEvent)
+      this.handleEvent = (event, given) => this.#handleEvent(event, given?.signal);
     const newGroup = driver.newGroup?.bind(driver);
     if (newGroup) {
       this.newNodeGroup = async (request, given) => {
@@ -132,6 +138,24 @@ class Provider<G extends NodeGroup> implements CloudProvider<G> {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.cleanup();
+  }
+
+  async #handleEvent(event: unknown, signal: AbortSignal | undefined): Promise<Found[]> {
+    const { driver, closing } = this.#context;
+    const { index } = this.#registry;
+    const all = (await (async () => driver.readEvent?.(event))().catch(() => [])) ?? [];
+    throwIfAborted(signal);
+    throwIfAborted(closing);
+    // The machine may be newer than the last read. This costs no call unless one is due.
+    if (all.map((news) => index.tell(news)).includes(true)) await this.refresh({ signal });
+
+    const found = new Map<string, Found>();
+    for (const { providerId } of all) {
+      const group = index.ownerOf(providerId);
+      const instance = group && findNode(group.model, providerId, group.env);
+      if (instance) found.set(instance.id, { group: this.#registry.handleOf(group), instance });
+    }
+    return [...found.values()];
   }
 
   #nameGroups(specs: readonly string[]): void {

@@ -12,6 +12,7 @@ import type {
 } from '../api/node-group.js';
 import {
   assertNumber,
+  flagOf,
   providerIdOf,
   providerIdsOf,
   refuseDryRun,
@@ -20,8 +21,9 @@ import {
 import { CloudError } from '../errors.js';
 import { boundsOf, healthOf } from '../model/view.js';
 import { NOTHING } from '../model/writes/kind.js';
+import { deleteAndReplace } from '../procedures/delete-and-replace.js';
 import { deleteInSession, isPlaceholder } from '../procedures/delete-nodes.js';
-import { attachWatcher, MAY_ROLL_BACK } from '../procedures/watcher.js';
+import { attachWatcher, fenceOf, MAY_ROLL_BACK } from '../procedures/watcher.js';
 import { operationOf, submit } from '../runtime/commit.js';
 import { GroupRunner } from '../runtime/runner.js';
 import type { GroupBinding } from '../spi/group-driver.js';
@@ -35,6 +37,10 @@ export class NodeGroupHandle<S extends GroupSnapshot = GroupSnapshot> implements
   declare readonly atomicIncreaseSize?: NonNullable<NodeGroup['atomicIncreaseSize']>;
   declare readonly shrinkTo?: NonNullable<NodeGroup['shrinkTo']>;
   declare readonly setProtection?: NonNullable<NodeGroup['setProtection']>;
+  declare readonly describeNodes?: NodeGroup['describeNodes'];
+  declare readonly launch?: NodeGroup['launch'];
+  declare readonly stopNodes?: NodeGroup['stopNodes'];
+  declare readonly startNodes?: NodeGroup['startNodes'];
   declare readonly quota?: NonNullable<NodeGroup['quota']>;
   declare readonly create?: NonNullable<NodeGroup['create']>;
   declare readonly delete?: NonNullable<NodeGroup['delete']>;
@@ -112,7 +118,11 @@ export class NodeGroupHandle<S extends GroupSnapshot = GroupSnapshot> implements
   async increaseSize(delta: number, options?: WriteOptions): Promise<Operation> {
     assertNumber(`the increase of "${this.id}"`, delta, 'a positive integer');
     const mayRollBack = MAY_ROLL_BACK in Object(options);
-    return submit(this.#group, { kind: 'increase', delta, mayRollBack }, options);
+    return submit(
+      this.#group,
+      { kind: 'increase', delta, mayRollBack, fence: fenceOf(options) },
+      options,
+    );
   }
 
   async growTo(size: number, options?: WriteOptions): Promise<Operation> {
@@ -128,13 +138,24 @@ export class NodeGroupHandle<S extends GroupSnapshot = GroupSnapshot> implements
 
   async deleteNodes(
     nodes: readonly NodeRef[],
-    options?: WriteOptions & { force?: boolean | undefined },
+    options?: WriteOptions & {
+      force?: boolean | undefined;
+      replace?: boolean | undefined;
+      unlessProtected?: boolean | undefined;
+    },
   ): Promise<Operation> {
     const group = this.#group;
     refuseMisspeltOptions(options);
     const { signal, dryRun } = options ?? {};
     const ids = providerIdsOf(nodes, this.id);
-    const force = options?.force === true;
+    const request = {
+      kind: 'remove',
+      ids,
+      force: options?.force === true,
+      replace: flagOf('replace', options?.replace),
+      unlessProtected: flagOf('unlessProtected', options?.unlessProtected),
+      fence: fenceOf(options),
+    } as const;
     if (ids.length === 0) {
       throwIfAborted(signal);
       // Lets a caller learn that it may not write before it drains anything.
@@ -142,10 +163,10 @@ export class NodeGroupHandle<S extends GroupSnapshot = GroupSnapshot> implements
       const size = this.targetSize;
       return operationOf(group, { from: size, to: size, expectation: NOTHING }, {});
     }
-    if (!ids.some((id) => isPlaceholder(group, id)))
-      return submit(group, { kind: 'remove', ids, force }, options);
+    if (request.replace) return deleteAndReplace(group, this, request, { signal, dryRun });
+    if (!ids.some((id) => isPlaceholder(group, id))) return submit(group, request, options);
     return group.queue.alone({ signal, dryRun }, (session, caller) =>
-      deleteInSession(group, session, caller, { ids, force, dryRun }),
+      deleteInSession(group, session, caller, request, dryRun),
     );
   }
 }

@@ -5,8 +5,12 @@ import { groupOfPlaceholder } from '../model/placeholders.js';
 import { findNode } from '../model/view.js';
 import type { ProviderContext } from '../runtime/context.js';
 import type { GroupRunner } from '../runtime/runner.js';
+import type { MachineNews } from '../spi/snapshot.js';
 
 const REMEMBERED_MACHINES = 10_000;
+/** Most are about other people's machines, which no read will ever list. */
+const EARLY_NOTICES = 200;
+const NOTICES_FOR_ONE = 10;
 
 /** The groups on offer, and which of them each machine belongs to. */
 export class NodeIndex {
@@ -18,6 +22,9 @@ export class NodeIndex {
   });
   /** Unlisted machines that have prompted a read, so that a stale Node prompts only one. */
   readonly #sought = new LRUCache<string, true>({ max: REMEMBERED_MACHINES });
+
+  /** Notices for machines that no read has listed yet. */
+  #early: LRUCache<string, MachineNews[]> | undefined;
 
   constructor(context: ProviderContext) {
     this.#context = context;
@@ -54,6 +61,22 @@ export class NodeIndex {
       this.#departed.set(key, { group, gone });
     }
     for (const key of group.model.members.keys()) this.#owners.set(key, group);
+    for (const [key, all] of [...(this.#early ?? [])]) {
+      if (!group.model.members.has(key)) continue;
+      this.#early?.delete(key);
+      for (const news of all) group.apply({ type: 'heard', news });
+    }
+  }
+
+  /** Passes news on to its machine's group. Returns whether it is a notice that must wait for a read to list the machine. */
+  tell(news: MachineNews): boolean {
+    const key = this.#context.machineKey(news.providerId);
+    if (key === undefined) return false;
+    this.ownerOf(news.providerId)?.apply({ type: 'heard', news });
+    if (!news.notice || this.#owners.has(key) || this.#departed.has(key)) return false;
+    this.#early ??= new LRUCache({ max: EARLY_NOTICES });
+    this.#early.set(key, [...(this.#early.get(key) ?? []), news].slice(-NOTICES_FOR_ONE));
+    return true;
   }
 
   /** Machines that the cloud says have left the group, which this process never saw. */

@@ -1,4 +1,5 @@
 // The path of every write: read, plan, send, and answer each caller.
+import { randomUUID } from 'node:crypto';
 import { throwIfAborted } from '../abort.js';
 import type { Operation, WriteOptions } from '../api/node-group.js';
 import { refuseMisspeltOptions } from '../arguments.js';
@@ -7,14 +8,16 @@ import { CloudError, type ErrorCode, reviseError, toCloudError } from '../errors
 import { infer, shareOfError, shareOfReceipt } from '../model/answer.js';
 import { isFinishDue } from '../model/chores.js';
 import { isOffered } from '../model/group.js';
+import { batchIdOf } from '../model/launches.js';
 import { judgePeek, questionFor, type Verdict } from '../model/peek.js';
 import { type Plan, plan, writesForAll } from '../model/plan.js';
 import type { Reading } from '../model/reading.js';
 import { issueOperation, type Receipt } from '../model/ticket.js';
 import { isStuckOn, mayPlanFrom, untrustedUntil } from '../model/trust.js';
-import { grows, type Request, type Write } from '../model/write.js';
+import { grows, heedsProtection, mergeClassOf, type Request, type Write } from '../model/write.js';
 import type { Planned, Surroundings } from '../model/writes/kind.js';
 import type { Caller } from './caller.js';
+import { askAboutStrangers, askProtection, membershipOf } from './questions.js';
 import type { Outcomes, Requests, Session } from './queue.js';
 import type { GroupRunner } from './runner.js';
 
@@ -73,21 +76,41 @@ export const operationOf = (group: GroupRunner, part: Planned, receipt: Receipt)
     visibleAt: group.context.clock.now() + group.env.readLagMs,
   });
 
+interface Attempt {
+  readonly dryRun?: boolean;
+  readonly peek?: Reading;
+  /** The id for a write that adds `count` machines. */
+  readonly addId: (count: number) => string;
+}
+
+/** A refused increase is sent again under its old id, so that a driver that erred cannot double it. */
+function addIds(): Attempt['addId'] {
+  const ids = new Map<number, string>();
+  return (count) => {
+    const id = ids.get(count) ?? batchIdOf(randomUUID(), 0);
+    ids.set(count, id);
+    return id;
+  };
+}
+
 /** A write of unknown effect is never sent again: a read tells what it did. */
 async function sendOnce(
   group: GroupRunner,
   write: Write,
-  peek?: Reading,
+  { peek, addId }: Attempt,
 ): Promise<Receipt | CloudError> {
-  const size = group.env.target.cloudTargetAfter(group.model, write);
-  const answer = await group.send(write, size, peek);
+  const { env } = group;
+  const size = env.target.cloudTargetAfter(group.model, write, env);
+  const adds = write.kind === 'raise' && (env.canAdd || !env.target.outlastsFailure);
+  const writeId = adds ? (write.launchId ?? addId(write.to - write.from)) : randomUUID();
+  const answer = await group.send(write, { size, writeId, peek });
   if (!(answer instanceof CloudError) || answer.effect !== 'unknown') return answer;
   try {
     await group.readFresh(group.context.closing);
   } catch {
     return answer;
   }
-  return infer(write, size, group.model.reading, answer);
+  return infer(write, { size, writeId }, group.model.reading, answer);
 }
 
 /** The refusal after which the group is read again, once its list of machines can be trusted. */
@@ -98,40 +121,20 @@ const unsteady = ({ id, context }: GroupRunner, until: number): CloudError =>
     { retryAfterMs: Math.max(0, until - context.clock.now()) },
   );
 
-/** A new process has not seen machines leave, so it asks the cloud about those that it does not know. */
-async function askAboutStrangers(
-  group: GroupRunner,
-  { signal }: Session,
-  requests: readonly Request[],
-): Promise<boolean> {
-  const { driver, fleet, env, snapshot } = group;
-  const strangers = requests
-    .flatMap((request) => ('ids' in request ? request.ids : []))
-    .filter((id) => env.machineKey(id) !== undefined)
-    .filter((id) => !fleet.index.ownerOf(id) && !fleet.index.isOrWasIn(id, group));
-  if (strangers.length === 0 || !driver.departed) return false;
-  const departed = await group
-    .call('departed', signal, async (call) => driver.departed?.(strangers, { ...call, snapshot }))
-    // Without an answer they are refused, which harms nothing and spares the other requests.
-    .catch(() => []);
-  fleet.index.noteDeparted(group, departed ?? []);
-  return true;
-}
-
 /** Returns the cloud's refusal if it changed nothing, and otherwise each caller's outcome. */
 async function carryOut(
   group: GroupRunner,
   session: Session,
   { write, planned, refused }: Plan<Caller>,
-  { dryRun, peek }: { dryRun?: boolean; peek?: Reading },
+  attempt: Attempt,
 ): Promise<Outcomes | CloudError> {
   let reply: Receipt | CloudError = {};
   // No await may come between the plan and the sending, or two groups could pass a resource limit.
-  if (write && !dryRun) {
+  if (write && !attempt.dryRun) {
     const until = write.kind === 'cancel' ? untrustedUntil(group.model, group.env) : undefined;
     if (until !== undefined) return unsteady(group, until);
     for (const caller of planned.keys()) caller.noteSent();
-    reply = await sendOnce(group, write, peek);
+    reply = await sendOnce(group, write, attempt);
     if (reply instanceof CloudError && reply.effect === 'none') {
       for (const caller of planned.keys()) caller.noteRefused();
       return reply;
@@ -156,6 +159,7 @@ async function tryOnPeek(
   session: Session,
   asked: readonly Request[],
   planNow: () => Plan<Caller>,
+  attempt: Attempt,
 ): Promise<Outcomes | CloudError | undefined> {
   const judge = (peek: Reading): Verdict => judgePeek(group.model, peek, asked, group.env);
   assertOffered(group);
@@ -165,7 +169,7 @@ async function tryOnPeek(
   throwIfAborted(session.signal);
   assertOffered(group);
   const draft = judge(peek) === 'go' && planNow();
-  if (draft && writesForAll(draft)) return carryOut(group, session, draft, { peek });
+  if (draft && writesForAll(draft)) return carryOut(group, session, draft, { ...attempt, peek });
   // If the caller cannot wait for the read that follows, the next refresh makes it.
   group.apply({ type: 'read-wanted' });
   return undefined;
@@ -181,6 +185,7 @@ async function commit(
   const { fleet, context } = group;
   const { signal } = session;
   const asked = [...requests.values()];
+  const named = asked.flatMap((request) => ('ids' in request ? request.ids : []));
   const reportedTarget = group.model.targetSize;
   let refusal: CloudError | undefined;
   const catchUpUntil = context.clock.now() + Math.min(CATCH_UP_MS, group.env.readLagMs);
@@ -194,23 +199,26 @@ async function commit(
   try {
     const surroundings: Surroundings = {
       reportedTarget,
-      isOrWasMember: (id) => fleet.index.isOrWasIn(id, group),
-      ownerOf: (id) => fleet.index.ownerOf(id)?.id,
+      ...membershipOf(group),
       checkBudget: asked.some(grows) ? await fleet.budget.prepare(group, signal) : undefined,
     };
-    const planNow = (): Plan<Caller> =>
-      plan(group.model, stillWaiting(requests), group.env, surroundings);
+    const attempt = { dryRun, addId: addIds() };
+    const planNow = (protectedIds?: ReadonlySet<string>): Plan<Caller> =>
+      plan(group.model, stillWaiting(requests), group.env, { ...surroundings, protectedIds });
     const tryOnRead = async (): Promise<Outcomes | CloudError> => {
       await readForWrite(group, session, asked, { mayFinish: !dryRun, isOutdated });
       // The question takes time, after which the read is no longer fresh.
-      if (!refusal && (await askAboutStrangers(group, session, asked)))
+      if (!refusal && (await askAboutStrangers(group, named, signal)))
         await readForWrite(group, session, asked);
-      return carryOut(group, session, planNow(), { dryRun });
+      const asksProtection = group.driver.protectedAmong && asked.some(heedsProtection);
+      const protectedIds = asksProtection ? await askProtection(group, asked, signal) : undefined;
+      return carryOut(group, session, planNow(protectedIds), attempt);
     };
     return await retry({ policy: REPLANNING, clock: context.clock, signal, when }, async () => {
       const mayPeek = group.driver.peek && !refusal && !dryRun;
       const result =
-        (mayPeek && (await tryOnPeek(group, session, asked, planNow))) || (await tryOnRead());
+        (mayPeek && (await tryOnPeek(group, session, asked, planNow, attempt))) ||
+        (await tryOnRead());
       if (!(result instanceof CloudError)) return result;
       const isConflict = result.code === 'conflict' && result.retryAfterMs === undefined;
       if (isConflict) conflicts.push(group.model.reading);
@@ -254,8 +262,11 @@ export function submit(
 ): Promise<Operation> {
   refuseMisspeltOptions(options);
   const { signal, dryRun } = options ?? {};
-  if (!dryRun && (grows(request) || request.kind === 'remove'))
-    return group.queue.merge(request, { signal }, (session, all) => commit(group, session, all));
+  const mergeClass = dryRun ? undefined : mergeClassOf(request);
+  if (mergeClass)
+    return group.queue.merge(request, mergeClass, { signal }, (session, all) =>
+      commit(group, session, all),
+    );
   return group.queue.alone({ signal, dryRun }, (session, caller) =>
     write(group, session, caller, request, dryRun),
   );

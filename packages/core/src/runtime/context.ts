@@ -9,11 +9,14 @@ import { CloudError, quote, reviseError, toCloudError } from '../errors.js';
 import type { Moment } from '../model/reading.js';
 import type { Driver } from '../spi/driver.js';
 import type { DriverCall } from '../spi/group-driver.js';
+import { traceWrite, withoutUserData } from '../write-trace.js';
 
 interface DriverRequest {
   readonly operation: string;
   readonly write?: boolean;
   readonly groupId?: string;
+  /** To keep out of errors and events. */
+  readonly userData?: string | undefined;
   readonly signal?: AbortSignal;
 }
 
@@ -69,22 +72,28 @@ export class ProviderContext {
 
   /** Calls the driver, so that whatever it does, the result is a value or a `CloudError`. */
   call<T>(
-    { write = false, ...request }: DriverRequest,
+    { write = false, userData, ...request }: DriverRequest,
     run: (call: DriverCall) => Promise<T>,
   ): Promise<T> {
-    return withSignals([request.signal, this.closing], async ({ signal }) => {
-      if (!this.driver.ownsCalls) {
-        return this.#calls.run({ ...request, kind: write ? 'write' : 'read', signal }, (limit) =>
-          run({ signal: limit }),
-        );
-      }
+    const { judgesEffects } = this.driver;
+    const attempt = async (signal: AbortSignal): Promise<T> => {
       try {
-        return await abortable(run({ signal }), signal);
+        const send = (): Promise<T> => run({ signal });
+        return await abortable(
+          write ? traceWrite(signal, { userData, judgesEffects }, send) : send(),
+          signal,
+        );
       } catch (thrown) {
-        const error = toCloudError(thrown, write ? 'unknown' : 'none');
+        let error = toCloudError(thrown, write ? 'unknown' : 'none');
+        if (userData) error = withoutUserData(error, userData);
         throw write && signal.aborted ? reviseError(error, { effect: 'unknown' }) : error;
       }
-    });
+    };
+    return withSignals([request.signal, this.closing], ({ signal }) =>
+      this.driver.ownsCalls
+        ? attempt(signal)
+        : this.#calls.run({ ...request, kind: write ? 'write' : 'read', signal }, attempt),
+    );
   }
 
   close(): void {

@@ -1,8 +1,9 @@
 // A planned write as a call to the driver.
+import type { MachineData } from '../api/node-group.js';
 import type { TargetPolicy } from '../model/group.js';
 import { cloudTarget } from '../model/target/cloud-target.js';
 import { localTarget } from '../model/target/local-target.js';
-import type { Write } from '../model/write.js';
+import type { Write, WriteOf } from '../model/write.js';
 import type { GroupCall, GroupDriver } from '../spi/group-driver.js';
 import type { Accepted } from '../spi/replies.js';
 
@@ -15,6 +16,9 @@ export interface DriverWrite {
 /** How a driver's groups are sized. `size` is the cloud's target after the write. */
 export interface Sizing {
   readonly policy: TargetPolicy;
+  readonly canAdd?: boolean;
+  /** Present if the machines of a launch can each have their own data. */
+  readonly checkMachineData?: (data: MachineData) => void;
   raise(size: number, count: number): DriverWrite;
   cancel(size: number): DriverWrite | undefined;
 }
@@ -26,14 +30,34 @@ export function sizingOf(driver: GroupDriver): Sizing {
       operation: 'resize',
       run: (call) => driver.resize(size, call),
     });
-    return { policy: cloudTarget, raise: resize, cancel: resize };
+    const add = (_size: number, count: number): DriverWrite => ({
+      operation: 'add',
+      run: (call) => driver.add?.(count, call),
+    });
+    return {
+      policy: cloudTarget,
+      canAdd: driver.add !== undefined,
+      raise: driver.add ? add : resize,
+      cancel: resize,
+    };
   }
   return {
     policy: localTarget,
+    checkMachineData: driver.checkMachineData?.bind(driver),
     raise: (_size, count) => ({ operation: 'launch', run: (call) => driver.launch(count, call) }),
     // The placeholders exist only in the model.
     cancel: () => undefined,
   };
+}
+
+async function storeMark(
+  driver: GroupDriver,
+  { mark, bearers, stale }: WriteOf<'mark'>,
+  call: GroupCall,
+): Promise<Accepted | void> {
+  if (driver.markGroup) return driver.markGroup(mark, call);
+  if (bearers.length > 0) await driver.markMachines?.(bearers, mark, call);
+  if (stale.length > 0) await driver.markMachines?.(stale, undefined, call);
 }
 
 export function dispatch(
@@ -64,5 +88,12 @@ export function dispatch(
         operation: 'protect',
         run: (call) => driver.protect?.([...write.machines.values()], write.on, call),
       };
+    case 'power':
+      return {
+        operation: write.on ? 'start' : 'stop',
+        run: (call) => driver.setPower?.([...write.machines.values()], write.on, call),
+      };
+    case 'mark':
+      return { operation: 'mark', run: (call) => storeMark(driver, write, call) };
   }
 }

@@ -2,7 +2,7 @@ import { abortable, onAbort, throwIfAborted, withSignals } from '../abort.js';
 import type { CallOptions, Operation } from '../api/node-group.js';
 import type { GroupLock } from '../api/provider.js';
 import { CloudError, toCloudError } from '../errors.js';
-import { grows, type Request } from '../model/write.js';
+import type { Request } from '../model/write.js';
 import { Caller } from './caller.js';
 import type { ProviderContext } from './context.js';
 
@@ -18,7 +18,7 @@ export type Requests = ReadonlyMap<Caller, Request>;
 export type Outcomes = Map<Caller, Operation | CloudError>;
 
 interface Batch {
-  readonly growing: boolean;
+  readonly mergeClass: string;
   readonly requests: Map<Caller, Request>;
   /** Fires when every caller has left. */
   readonly deserted: AbortController;
@@ -54,17 +54,17 @@ export class WriteQueue {
     return this.#tail;
   }
 
-  /** Queues an increase or a removal, which shares one `work` with its neighbours of that kind. */
+  /** Queues a request that shares one `work` with its neighbours of the same class. */
   merge(
     request: Request,
+    mergeClass: string,
     { signal }: CallOptions,
     work: (session: Session, requests: Requests) => Promise<Outcomes>,
   ): Promise<Operation> {
     this.#assertMayQueue({ signal });
-    const growing = grows(request);
     const open = this.#openBatch;
-    const mayJoin = open?.growing === growing && !open.deserted.signal.aborted;
-    const batch = mayJoin ? open : this.#startBatch(growing, work);
+    const mayJoin = open?.mergeClass === mergeClass && !open.deserted.signal.aborted;
+    const batch = mayJoin ? open : this.#startBatch(mergeClass, work);
     const caller = new Caller<Operation>(signal);
     caller.onLeave = (error) => {
       if ([...batch.requests.keys()].every(({ isWaiting }) => !isWaiting))
@@ -98,10 +98,10 @@ export class WriteQueue {
   }
 
   #startBatch(
-    growing: boolean,
+    mergeClass: string,
     work: (session: Session, requests: Requests) => Promise<Outcomes>,
   ): Batch {
-    const batch: Batch = { growing, requests: new Map(), deserted: new AbortController() };
+    const batch: Batch = { mergeClass, requests: new Map(), deserted: new AbortController() };
     const close = (): void => {
       if (this.#openBatch === batch) this.#openBatch = undefined;
     };

@@ -7,6 +7,7 @@ import { askOfTarget, judgeTarget, type Verdict } from '../model/peek.js';
 import { placeholderPrefix } from '../model/placeholders.js';
 import { type Moment, type Reading, toReading } from '../model/reading.js';
 import { firstModel, type Input, step, type Step } from '../model/step.js';
+import type { Receipt } from '../model/ticket.js';
 import type { ListingError } from '../model/view.js';
 import type { Write } from '../model/write.js';
 import type { Bounds } from '../parse/node-group-spec.js';
@@ -15,6 +16,7 @@ import type { Accepted, PollResult } from '../spi/replies.js';
 import type { GroupSnapshot, PeekQuestion } from '../spi/snapshot.js';
 import type { MachineTemplate } from '../template/machine-template.js';
 import { assertSizeIsKnown } from '../template/template-node.js';
+import { launchBatches } from './batches.js';
 import type { ProviderContext } from './context.js';
 import { dispatch, type DriverWrite, type Sizing, sizingOf } from './dispatch.js';
 import { WriteQueue } from './queue.js';
@@ -59,6 +61,14 @@ export interface ListedRead {
   readonly read: (call: DriverCall) => Promise<GroupSnapshot>;
 }
 
+export interface Sending {
+  /** The cloud's target after the write. */
+  readonly size: number;
+  readonly writeId: string;
+  /** What the write is sent on, if not the last read. */
+  readonly peek?: Reading;
+}
+
 /** Holds one group's model, calls its driver, and tells the model what came of each call. */
 export class GroupRunner implements GroupBinding {
   readonly id: string;
@@ -67,7 +77,7 @@ export class GroupRunner implements GroupBinding {
   readonly fleet: Fleet;
   readonly env: Env;
   readonly queue: WriteQueue;
-  readonly #sizing: Sizing;
+  readonly sizing: Sizing;
   #model: GroupModel;
 
   /** @throws CloudError if the first read is garbled. */
@@ -78,19 +88,20 @@ export class GroupRunner implements GroupBinding {
     this.context = context;
     this.fleet = fleet;
     this.queue = new WriteQueue(context, id, () => this.#awaitVisibility());
-    this.#sizing = sizingOf(driver);
+    this.sizing = sizingOf(driver);
     const prefix = placeholderPrefix(context.driver.name, id);
     const claimPrefix = `${randomUUID()}.`;
     let claims = 0;
     const env = (this.env = {
       groupId: id,
-      target: this.#sizing.policy,
+      target: this.sizing.policy,
       readLagMs: context.readLagMs,
       unsettledTtlMs: context.driver.unsettledTtlMs ?? 0,
       canPoll: driver.poll !== undefined,
       canFinish: driver.finish !== undefined,
       unlistedMeansGone: driver.unlistedMeansGone === true,
       canKeepTarget: driver.canKeepTarget === true,
+      canAdd: this.sizing.canAdd === true,
       removesByName: driver.removesByName === true,
       machinesMayTrail: driver.machinesMayTrail === true,
       claimPrefix,
@@ -185,12 +196,23 @@ export class GroupRunner implements GroupBinding {
   }
 
   /** Sends a write, once. No caller's signal reaches it: what has been sent is never cancelled. */
-  async send(write: Write, size: number, peek?: Reading): Promise<Accepted | CloudError> {
+  async send(write: Write, { size, writeId, peek }: Sending): Promise<Receipt | CloudError> {
     this.apply({ type: 'sending', write });
-    let answer: Accepted | CloudError;
+    let answer: Receipt | CloudError;
     try {
-      const call = dispatch(this.driver, this.#sizing, write, size);
-      answer = (await (call && this.#change(call, { snapshot: peek?.snapshot }))) ?? {};
+      const { snapshot } = peek ?? this;
+      if (write.kind === 'raise' && write.batches) {
+        answer = await launchBatches(write.batches, writeId, ({ indexes, data }, id) =>
+          this.#change(this.sizing.raise(size, indexes.length), {
+            snapshot,
+            writeId: id,
+            machineData: data,
+          }),
+        );
+      } else {
+        const call = dispatch(this.driver, this.sizing, write, size);
+        answer = (await (call && this.#change(call, { snapshot, writeId }))) ?? {};
+      }
     } catch (thrown) {
       answer = clarify(write, toCloudError(thrown, 'unknown'));
     }
@@ -242,10 +264,12 @@ export class GroupRunner implements GroupBinding {
 
   #change(
     { operation, run }: DriverWrite,
-    { signal, snapshot = this.snapshot }: Partial<GroupCall>,
+    { signal, snapshot = this.snapshot, writeId = randomUUID(), machineData }: Partial<GroupCall>,
   ): Promise<Accepted | void> {
-    return this.context.call({ operation, write: true, groupId: this.id, signal }, async (call) =>
-      run({ ...call, snapshot }),
+    const { userData } = machineData ?? {};
+    return this.context.call(
+      { operation, write: true, groupId: this.id, userData, signal },
+      async (call) => run({ ...call, snapshot, writeId, machineData }),
     );
   }
 

@@ -3,7 +3,7 @@ import type { NewNodeGroupRequest } from '../api/provider.js';
 import type { Failure } from '../errors.js';
 import type { Bounds, NodeGroupSpec } from '../parse/node-group-spec.js';
 import type { DriverCall, GroupDriver } from './group-driver.js';
-import type { GroupSnapshot } from './snapshot.js';
+import type { GroupSnapshot, MachineNews } from './snapshot.js';
 
 export interface ListCall extends DriverCall {
   /** The groups that the user named. */
@@ -55,12 +55,19 @@ export interface Driver<G extends NodeGroup = NodeGroup> {
   readonly readLagMs?: number | undefined;
   /** The driver sends its requests through its own `CloudCalls`, so core does not time or retry its methods. */
   readonly ownsCalls?: boolean | undefined;
+  /**
+   * Its writes make requests that only prepare, such as a tag, and each error that they throw has the
+   * effect of the whole write. Core then takes `none` at its word even after a request has gone out.
+   */
+  readonly judgesEffects?: boolean | undefined;
 
   readonly groupNamesIgnoreCase?: boolean | undefined;
   /** One form for all spellings of a provider id, or `undefined` for a foreign one. Defaults to the id. */
   machineKey?(providerId: string): string | undefined;
   /** The group's name, where a provider id holds it. A machine then resolves before it is listed. */
   groupNameOf?(providerId: string): string | undefined;
+  /** For `handleEvent`. The event may be anything; if this throws, it is about no machine. */
+  readEvent?(event: unknown): readonly MachineNews[] | Promise<readonly MachineNews[]>;
   /** Throws if this cloud cannot serve a well-formed spec. */
   checkSpec?(spec: NodeGroupSpec): void;
 

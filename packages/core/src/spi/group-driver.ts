@@ -1,7 +1,8 @@
-import type { NodeGroup, Quota } from '../api/node-group.js';
+import type { MachineData, NodeGroup, Quota } from '../api/node-group.js';
+import type { Failure } from '../errors.js';
 import type { MachineTemplate } from '../template/machine-template.js';
 import type { Accepted, PollResult } from './replies.js';
-import type { GroupSnapshot, Machine, PeekQuestion } from './snapshot.js';
+import type { GroupSnapshot, Machine, MachineDetails, PeekQuestion } from './snapshot.js';
 
 export interface DriverCall {
   readonly signal: AbortSignal;
@@ -10,6 +11,10 @@ export interface DriverCall {
 export interface GroupCall<S extends GroupSnapshot = GroupSnapshot> extends DriverCall {
   /** The latest read. For a write it is fresh, and the write was planned from it, or it is a fresh `peek`. */
   readonly snapshot: S;
+  /** A UUID, given with every write. Pass it on as the cloud's idempotency key. */
+  readonly writeId?: string | undefined;
+  /** What each machine of this `launch` gets, in a group that has `checkMachineData`. */
+  readonly machineData?: MachineData | undefined;
 }
 
 export interface RemoveCall<S extends GroupSnapshot = GroupSnapshot> extends GroupCall<S> {
@@ -30,7 +35,8 @@ export interface GroupBinding<S extends GroupSnapshot = GroupSnapshot> {
  *
  * A write resolves on acceptance. It rejects with a `CloudError` whose `effect` is `none` only if the
  * cloud surely did not change; any other error counts as `unknown`, and core reads to find out.
- * After a `conflict` or `throttled` with no effect, core reads again and plans anew.
+ * After a `conflict` or `throttled` with no effect, core reads again and plans anew. Once a write has
+ * gone out through `CloudCalls`, a later error counts as `unknown` too, unless the driver gives its effect.
  */
 export interface GroupDriverBase<G extends NodeGroup, S extends GroupSnapshot> {
   /** Reads the cloud, never a cache. Rejects with `not-found` if the group is gone. */
@@ -78,6 +84,33 @@ export interface GroupDriverBase<G extends NodeGroup, S extends GroupSnapshot> {
   /** For `shrinkTo`: lowers the target and lets the cloud pick unprotected victims. */
   shrink?(size: number, call: GroupCall<S>): Promise<Accepted | void>;
   protect?(machines: readonly Machine[], on: boolean, call: GroupCall<S>): Promise<void>;
+  /** For `unlessProtected`, where reads do not show protection: the ids of those that have it. */
+  protectedAmong?(machines: readonly Machine[], call: GroupCall<S>): Promise<readonly string[]>;
+  /** For `stopNodes` and `startNodes`. Some of the machines may be in that state already. */
+  setPower?(
+    machines: readonly Machine[],
+    on: boolean,
+    call: GroupCall<S>,
+  ): Promise<Accepted | void>;
+  /** For `describeNodes`, in pages. Core caches the answers. Leave out a machine that the cloud does not know. */
+  describe?(machines: readonly Machine[], call: GroupCall<S>): Promise<readonly MachineDetails[]>;
+  /** For `describeNodes`, where reads do not show it: whether each is outdated, by id. Core does not cache this. */
+  drift?(machines: readonly Machine[], call: GroupCall<S>): Promise<ReadonlyMap<string, boolean>>;
+
+  /** For `replaceNodes`: why the group must be left alone, as during a managed upgrade. */
+  whyNotRoll?(call: GroupCall<S>): Promise<Failure | undefined>;
+  /**
+   * Stores a roll's mark on the group, or removes it, so that another process can finish the roll. A mark
+   * is at most 63 lower-case letters, digits and dashes. Reads give it back as `rollMark`.
+   */
+  markGroup?(mark: string | undefined, call: GroupCall<S>): Promise<Accepted | void>;
+  /** Instead of `markGroup`, where only machines can hold a tag. Pass over one that has gone. */
+  markMachines?(
+    machines: readonly Machine[],
+    mark: string | undefined,
+    call: GroupCall<S>,
+  ): Promise<void>;
+
   quota?(call: GroupCall<S>): Promise<Quota>;
   /** Makes a group from `Driver.newGroup`, empty, so that later listings discover it. It never overwrites one. */
   create?(call: GroupCall<S>): Promise<void>;
@@ -96,6 +129,11 @@ export interface ResizeDriver<
    * `machinesMayTrail` does that for a cloud with a precondition.
    */
   resize(size: number, call: GroupCall<S>): Promise<Accepted | void>;
+  /**
+   * Adds `count` machines to the target, and names them if it can. Where there is such a call, every
+   * increase takes it, and so races with no other writer. `resize` then only cancels placeholders.
+   */
+  add?(count: number, call: GroupCall<S>): Promise<Accepted | void>;
   launch?: undefined;
 }
 
@@ -106,6 +144,12 @@ export interface LaunchDriver<
 > extends GroupDriverBase<G, S> {
   /** Starts `count` more machines. Later reads must show them, as machines or as `launching`. */
   launch(count: number, call: GroupCall<S>): Promise<Accepted | void>;
+  /**
+   * Gives the group `NodeGroup.launch`, and throws if the cloud would refuse this data. Core then calls
+   * `launch` for each set of machines that share their `machineData`, several at once. Each call must name
+   * its machines, store `writeId` on them as it makes them, and make no more if that id is repeated.
+   */
+  checkMachineData?(data: MachineData): void;
   resize?: undefined;
 }
 

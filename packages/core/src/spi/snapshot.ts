@@ -1,4 +1,4 @@
-import type { AutoscalingOptions } from '../api/node-group.js';
+import type { AutoscalingOptions, Instance } from '../api/node-group.js';
 import type { Failure } from '../errors.js';
 import type { Bounds } from '../parse/node-group-spec.js';
 
@@ -12,7 +12,7 @@ export interface Machine {
   readonly standby?: boolean;
   /** With state `deleting`: the cloud has stopped removing it, so a delete is sent again. */
   readonly retained?: boolean;
-  /** Why it could not be launched, with state `creating`. */
+  /** With state `creating`, why it could not be launched. With `unchanged`, why it cannot be brought back. */
   readonly failure?: Failure;
   /**
    * In ms since 1970. Give it if the cloud can report a failure on a machine that has run: core then
@@ -23,6 +23,43 @@ export interface Machine {
   readonly zone?: string;
   readonly spot?: boolean;
   readonly protected?: boolean;
+  readonly hostname?: string | undefined;
+  readonly machineType?: string | undefined;
+  /** Unless it is given, a machine that has run and now has a `failure` is unhealthy. */
+  readonly healthy?: boolean | undefined;
+  readonly outdated?: boolean | undefined;
+  /** Required of a group that can stop and start. */
+  readonly power?: Instance['power'] | undefined;
+  /** A notice that the read itself shows. */
+  readonly notice?: Instance['notice'] | undefined;
+  /** That of the launch which made it. Required of a group that takes `machineData`. */
+  readonly writeId?: string | undefined;
+  /** What `markMachines` has left on it. */
+  readonly rollMark?: string | undefined;
+}
+
+/** What `describe` adds to a machine. Where a read says the same, the read counts. */
+export interface MachineDetails extends Pick<
+  Machine,
+  'id' | 'createdAt' | 'hostname' | 'machineType' | 'spot'
+> {
+  readonly privateAddresses: readonly string[];
+  readonly imageId?: string | undefined;
+  readonly tags: Readonly<Record<string, string>>;
+}
+
+/** What one of the cloud's events says of one machine. */
+export interface MachineNews {
+  /** In any spelling that `machineKey` knows. */
+  readonly providerId: string;
+  /** Absent if the machine has only changed, which a read will show. */
+  readonly notice?: NonNullable<Instance['notice']>['kind'] | undefined;
+  /** When the notice strikes, in ms since 1970. */
+  readonly at?: number | undefined;
+  /** The notice is cancelled, or has passed. */
+  readonly isOver?: boolean | undefined;
+  /** When the cloud sent it. Of two notices of one kind, the later counts. */
+  readonly sentAt?: number | undefined;
 }
 
 /**
@@ -58,6 +95,8 @@ export interface GroupSnapshot {
   readonly revision?: string;
   /** How long an unchanged `revision` may stand in for a read. Defaults to 15 minutes. */
   readonly maxAgeMs?: number;
+  /** What `markGroup` has left on the group. */
+  readonly rollMark?: string | undefined;
   /** Something is left to clean up, so a refresh calls `finish`. */
   readonly unfinished?: boolean;
   readonly autoprovisioned?: boolean;

@@ -96,7 +96,9 @@ describe('infer', () => {
   ])('%j, and then %s', (request, read, outcome) => {
     const story = new Story('2: a b');
     const write = story.plan(request).write!;
-    expect(infer(write, write.to, story.reading(read), LOST)).toMatchObject(outcome);
+    expect(
+      infer(write, { size: write.to, writeId: 'none' }, story.reading(read), LOST),
+    ).toMatchObject(outcome);
   });
 });
 

@@ -1,4 +1,4 @@
-import { liveCount, type TargetPolicy } from '../group.js';
+import { growsByAdding, liveCount, type TargetPolicy } from '../group.js';
 import { markFailures } from '../launch-failures.js';
 import { launchingOf } from '../launching.js';
 import { fill, passToSurplus, resize } from '../ownership.js';
@@ -40,10 +40,10 @@ export const cloudTarget: TargetPolicy = {
   },
 
   // It differs from our target while a removal is not shown.
-  cloudTargetAfter(model, { kind, to }) {
+  cloudTargetAfter(model, { kind, to }, env) {
     const { reading, writes, targetSize } = model;
     const shifted = to + writes.expectedTarget - targetSize;
-    const setsSize = kind === 'raise' && !reading.snapshot.growsByAdding;
+    const setsSize = kind === 'raise' && !growsByAdding(model, env);
     return setsSize ? Math.max(shifted, reading.live - leavingMachines(model).length) : shifted;
   },
 };

@@ -4,7 +4,7 @@ import { withdraw } from '../ownership.js';
 import { failedOf, pendingOf, type Placeholder } from '../placeholders.js';
 import { afterDecrease, assertMayDelete, lowered } from '../sizing.js';
 import type { RequestOf, WriteOf } from '../write.js';
-import { type Draft, namedMembers, NOTHING, type Planned, type WriteKind } from './kind.js';
+import { doomedMembers, type Draft, NOTHING, type Planned, type WriteKind } from './kind.js';
 
 /** The failed go first, and then the newest. One that the cloud has named a machine for never goes. */
 const cancelOrder = (all: readonly Placeholder[]): Placeholder[] => [
@@ -23,10 +23,10 @@ function lowerTo({ sizes }: Draft, to: number, placeholderIds: readonly string[]
 export const planDecrease = (draft: Draft, { delta }: RequestOf<'decrease'>): Planned =>
   lowerTo(draft, afterDecrease(draft.sizes, delta, draft.reportedTarget), []);
 
-export function planCancel(draft: Draft, { ids, force }: RequestOf<'cancel'>): Planned {
+export function planCancel(draft: Draft, request: RequestOf<'cancel'>): Planned {
   const { sizes } = draft;
-  const named = namedMembers(draft, ids).filter(({ state }) => state !== 'deleting');
-  assertMayDelete(sizes, named, force);
+  const named = doomedMembers(draft, request).filter(({ state }) => state !== 'deleting');
+  assertMayDelete(sizes, named, request);
   const asked = new Set(named.map(({ id }) => id));
   const placeholderIds = cancelOrder(draft.model.placeholders)
     .map(({ id }) => id)

@@ -3,11 +3,13 @@ import type { Instance } from '../../api/node-group.js';
 import { CloudError, type Failure, quote } from '../../errors.js';
 import type { Accepted } from '../../spi/replies.js';
 import type { Machine } from '../../spi/snapshot.js';
+import type { Claim } from '../claim.js';
 import type { Change, Env, GroupModel } from '../group.js';
+import { failedOf } from '../placeholders.js';
 import type { Reading } from '../reading.js';
 import type { Sizes } from '../sizing.js';
-import type { Expectation } from '../ticket.js';
-import type { SentWrite, Write } from '../write.js';
+import type { Expectation, Growth, Receipt } from '../ticket.js';
+import type { RemovalOptions, SentWrite, Write } from '../write.js';
 
 /** What a plan must know of the provider's other groups. */
 export interface Surroundings {
@@ -16,6 +18,8 @@ export interface Surroundings {
   /** Whether the machine is this group's, or was until it left. */
   isOrWasMember(providerId: string): boolean;
   ownerOf(providerId: string): string | undefined;
+  /** The ids of the protected machines, where reads do not show them. */
+  readonly protectedIds?: ReadonlySet<string>;
   /** Throws if the group at this size would take all groups together past a resource limit. */
   checkBudget?(size: number): void;
 }
@@ -39,6 +43,8 @@ export interface Planned {
   readonly machineIds?: readonly string[];
   /** The write with this request in it. Absent if the request adds nothing. */
   readonly write?: Write;
+  /** For a repeat: what came of the write that it repeats. */
+  readonly receipt?: Receipt;
 }
 
 export interface LateFailure {
@@ -57,6 +63,13 @@ export interface WriteKind<W extends Write> {
   suspect?(model: GroupModel, cause: SentWrite<W>, env: Env): GroupModel;
   /** For a write that names machines: whether a read shows it on this one. */
   showsOn?(write: W, machine: Machine | undefined): boolean;
+  /** After a lost reply: what a read says of the write, if it says more than the target does. */
+  infer?(
+    write: W,
+    reading: Reading,
+    error: CloudError,
+    writeId: string,
+  ): Receipt | CloudError | undefined;
   /** Whether a read's machines prove that it is older than the write. */
   isHiddenBy?(write: W, reading: Reading): boolean;
   /** The part of a write that reached only `machines`. */
@@ -70,8 +83,19 @@ export interface WriteKind<W extends Write> {
 /** There is nothing to wait for. */
 export const NOTHING: Expectation = { kind: 'removal', named: '' };
 
+/** What a request waits for that adds `wanted` machines to those that the group is waiting for already. */
+export function growthOf(draft: Draft, wanted: number, claim: Claim): Growth {
+  const { model, sizes } = draft;
+  const failedAhead = failedOf(model.placeholders).length;
+  const ahead = Math.max(0, sizes.target - sizes.live) - failedAhead;
+  return { kind: 'growth', wanted, known: draft.known(), ahead, failedAhead, claim };
+}
+
 /** Each named instance once. One that has left is passed over; one that was never here is refused. */
-export function namedMembers(draft: Draft, ids: readonly string[]): Instance[] {
+export function namedMembers(
+  draft: Pick<Draft, 'model' | 'env' | 'isOrWasMember' | 'ownerOf'>,
+  ids: readonly string[],
+): Instance[] {
   const { model, env } = draft;
   const placeholders = new Map(model.nodes.slice(model.members.size).map((it) => [it.id, it]));
   const instances = new Set<Instance>();
@@ -88,6 +112,16 @@ export function namedMembers(draft: Draft, ids: readonly string[]): Instance[] {
     }
   }
   return [...instances];
+}
+
+/** The named instances that a delete is about. */
+export function doomedMembers(
+  draft: Draft,
+  { ids, unlessProtected }: RemovalOptions & { readonly ids: readonly string[] },
+): Instance[] {
+  const named = namedMembers(draft, ids);
+  const isProtected = (it: Instance) => draft.protectedIds?.has(it.id) ?? it.protected;
+  return unlessProtected ? named.filter((it) => !isProtected(it)) : named;
 }
 
 /** The driver's own records of these instances, by machine key. */

@@ -1,6 +1,8 @@
 import type { Write, WriteOf } from '../write.js';
 import { cancel } from './cancel.js';
 import type { WriteKind } from './kind.js';
+import { mark } from './mark.js';
+import { power } from './power.js';
 import { protect } from './protect.js';
 import { raise } from './raise.js';
 import { remove } from './remove.js';
@@ -12,6 +14,8 @@ const KINDS: { [K in Write['kind']]: WriteKind<WriteOf<K>> } = {
   remove,
   shrink,
   protect,
+  power,
+  mark,
 };
 
 export const kindOf = (write: Write): WriteKind<Write> => KINDS[write.kind];

@@ -1,15 +1,16 @@
 // Adding machines.
-import { toFailure } from '../../errors.js';
+import { reviseError, toFailure } from '../../errors.js';
 import type { Accepted } from '../../spi/replies.js';
 import { type Claim, contest } from '../claim.js';
 import { type Env, type GroupModel, withFailures, withMembers } from '../group.js';
 import { hasOpenRaise, suspectLaunch } from '../launching.js';
-import { failedOf, type Placeholder } from '../placeholders.js';
+import { launchIn, rememberLaunch } from '../launches.js';
+import type { Placeholder } from '../placeholders.js';
 import { forgetWrite } from '../recent-writes.js';
 import { afterGrowTo, afterIncrease, growthBase } from '../sizing.js';
-import { fingerprints } from '../ticket.js';
+import { fingerprints, type Growth } from '../ticket.js';
 import type { RequestOf, SentWrite, WriteOf } from '../write.js';
-import type { Draft, Planned, WriteKind } from './kind.js';
+import { type Draft, growthOf, type Planned, type WriteKind } from './kind.js';
 
 type Raise = WriteOf<'raise'>;
 
@@ -30,20 +31,22 @@ function raiseTo(
   draft: Draft,
   to: number,
   claim: Claim,
-  spares: string[],
-  atOnce = false,
+  {
+    spares = [],
+    atOnce = false,
+    replaces,
+    ...launch
+  }: Partial<Pick<Raise, 'spares' | 'atOnce' | 'batches' | 'launchId'> & Pick<Growth, 'replaces'>>,
 ): Planned {
-  draft.checkBudget?.(to);
   const { model, sizes } = draft;
+  if (replaces === undefined || to > model.writes.heldSize) draft.checkBudget?.(to);
   const earlier = draft.write?.kind === 'raise' ? draft.write : undefined;
   const from = growthBase(sizes) - spares.length;
   const wanted = to - from;
-  const failedAhead = failedOf(model.placeholders).length;
-  const ahead = Math.max(0, sizes.target - sizes.live) - failedAhead;
   return {
     from,
     to,
-    expectation: { kind: 'growth', wanted, known: draft.known(), ahead, failedAhead, claim },
+    expectation: { ...growthOf(draft, wanted, claim), replaces },
     write: {
       kind: 'raise',
       from: earlier?.from ?? from,
@@ -51,21 +54,41 @@ function raiseTo(
       atOnce: atOnce && spares.length === 0,
       claims: [...(earlier?.claims ?? []), ...Array<Claim>(wanted).fill(claim)],
       spares: earlier?.spares ?? spares,
+      ...launch,
     },
   };
 }
 
-export function planIncrease(draft: Draft, { delta, atOnce }: RequestOf<'increase'>): Planned {
+export function planIncrease(draft: Draft, request: RequestOf<'increase'>): Planned {
+  const { delta, atOnce, replaces } = request;
+  const { sizes, model, env } = draft;
   const spares = sparesFor(draft, delta);
-  const to = afterIncrease(draft.sizes, delta, spares.length);
-  return raiseTo(draft, to, { id: draft.env.newClaimId() }, spares, atOnce);
+  // A replacement keeps the target, even one that others have put above the maximum.
+  const maxSize = Math.max(sizes.maxSize, replaces === undefined ? 0 : model.writes.heldSize);
+  const to = afterIncrease({ ...sizes, maxSize }, delta, spares.length);
+  return raiseTo(draft, to, { id: env.newClaimId() }, { spares, atOnce, replaces });
+}
+
+export function planLaunch(draft: Draft, { batches, launchId }: RequestOf<'launch'>): Planned {
+  const { sizes, model, env } = draft;
+  const wanted = batches.reduce((sum, { indexes }) => sum + indexes.length, 0);
+  const claim = { id: launchId === undefined ? env.newClaimId() : env.claimPrefix + launchId };
+  const known = model.launches.find((it) => it.launchId === launchId)?.receipt;
+  const receipt = known ?? (launchId && launchIn(model.reading, launchId, batches));
+  if (!receipt)
+    return raiseTo(draft, afterIncrease(sizes, wanted, 0), claim, { batches, launchId });
+
+  // Another process's machines do not bear our claim, and are told by their ids.
+  const isOurs = known || [...model.members.values()].some((it) => it.claim?.id === claim.id);
+  const expectation = growthOf(draft, wanted, isOurs ? claim : { id: `launch ${launchId}` });
+  return { from: sizes.target, to: sizes.target, expectation, receipt };
 }
 
 export function planGrowTo(draft: Draft, { size }: RequestOf<'growTo'>): Planned {
   const to = afterGrowTo(draft.sizes, size);
   const claim = { id: draft.env.newClaimId(), size };
   if (to > draft.sizes.target)
-    return raiseTo(draft, to, claim, sparesFor(draft, size - draft.sizes.target));
+    return raiseTo(draft, to, claim, { spares: sparesFor(draft, size - draft.sizes.target) });
 
   // A repeat writes nothing, but its caller still waits for the machines.
   const running = draft.model.nodes.filter((it) => it.state === 'running' && it.countsTowardTarget);
@@ -107,7 +130,7 @@ export const raise: WriteKind<Raise> = {
     const cleanFrom = Math.max(before.failures.cleanFrom, cause.sent.at);
     const placeholders = [...before.placeholders, ...placeholdersOf(before, cause, accepted, env)];
     const model = withFailures(
-      { ...claimSpares(before, cause.write), placeholders },
+      { ...claimSpares(rememberLaunch(before, cause.write, accepted), cause.write), placeholders },
       { cleanFrom },
     );
     return env.canPoll && accepted.token ? model : suspectLaunch(model, cause.answeredAt);
@@ -124,6 +147,13 @@ export const raise: WriteKind<Raise> = {
       { ...claimSpares(model, cause.write), withheld: [...model.withheld, ...withheld] },
       until,
     );
+  },
+
+  infer({ from, to, batches }, reading, error, writeId) {
+    const asked = batches ?? [{ data: {}, indexes: [...Array(to - from).keys()] }];
+    const found = launchIn(reading, writeId, asked);
+    if (!found) return batches && error;
+    return found.failure ? reviseError(error, { accepted: found.machineIds }) : found;
   },
 
   onLateFailure(model, cause, { failure, retry, now }, env) {

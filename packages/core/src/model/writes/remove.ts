@@ -6,9 +6,16 @@ import { asDeleting } from '../member.js';
 import { forgetWrite } from '../recent-writes.js';
 import { assertMayDelete, lowered } from '../sizing.js';
 import { mayDeleteAgain } from '../stuck.js';
-import { fingerprints } from '../ticket.js';
+import { type Expectation, fingerprints } from '../ticket.js';
 import type { RequestOf, WriteOf } from '../write.js';
-import { type Draft, machinesOf, namedMembers, type Planned, type WriteKind } from './kind.js';
+import {
+  doomedMembers,
+  type Draft,
+  growthOf,
+  machinesOf,
+  type Planned,
+  type WriteKind,
+} from './kind.js';
 
 const MOST_RESENDS = 3;
 
@@ -27,14 +34,12 @@ function surplusLeft({ sizes, env, write, model }: Draft): number {
   return Math.max(0, live - sizes.target);
 }
 
-export function planRemove(
-  draft: Draft,
-  { ids, force, resends = 0 }: RequestOf<'remove'>,
-): Planned {
+export function planRemove(draft: Draft, request: RequestOf<'remove'>): Planned {
+  const { force, replace, unlessProtected, resends = 0 } = request;
   const { model, sizes, env } = draft;
   const keyOf = (id: string): string => env.machineKey(id) ?? id;
   const earlier = draft.write?.kind === 'remove' ? draft.write : undefined;
-  const named = namedMembers(draft, ids);
+  const named = doomedMembers(draft, request);
   const alive = named.filter(({ id, state }) => {
     if (model.reading.machines.get(keyOf(id))?.retained) return true;
     const member = model.members.get(keyOf(id));
@@ -46,11 +51,15 @@ export function planRemove(
   const added = alive.filter(({ id }) => !earlier?.machines.has(keyOf(id)));
   const live = added.filter(({ countsTowardTarget }) => countsTowardTarget);
   const counted = live.slice(surplusLeft(draft));
-  assertMayDelete(sizes, added, force, counted);
+  assertMayDelete(sizes, added, request, counted);
 
   const from = sizes.target;
-  const to = lowered(sizes, counted.length);
-  const expectation = { kind: 'removal', named: fingerprints(named) } as const;
+  // Elsewhere the target falls, and a second write restores it.
+  const claim = replace && env.canKeepTarget ? { id: env.newClaimId() } : undefined;
+  const to = claim ? from : lowered(sizes, counted.length);
+  const expectation: Expectation = claim
+    ? { ...growthOf(draft, counted.length, claim), replaces: fingerprints(named) }
+    : { kind: 'removal', named: fingerprints(named) };
   const planned = { from, to, expectation, machineIds: alive.map(({ id }) => id) };
   if (added.length === 0) return planned;
 
@@ -67,6 +76,9 @@ export function planRemove(
     machines,
     keepTarget,
     force: force && (earlier?.force ?? true),
+    replace,
+    unlessProtected,
+    claim,
     resends: Math.max(resends, earlier?.resends ?? 0),
   } as const;
   return { ...planned, write };
@@ -89,9 +101,14 @@ export function failRemoval(
   };
 }
 
+/** A replacement inherits the claim of the machine that it replaces. */
+const withClaim = (model: GroupModel, { machines, claim }: WriteOf<'remove'>): GroupModel =>
+  claim ? withMembers(model, machines.keys(), (member) => ({ ...member, claim })) : model;
+
 export const remove: WriteKind<WriteOf<'remove'>> = {
   show: (model, { write, sent }) =>
-    withMembers(model, write.machines.keys(), (member) => asDeleting(member, sent.at)),
+    withMembers(withClaim(model, write), write.machines.keys(), (it) => asDeleting(it, sent.at)),
+  suspect: (model, { write }) => withClaim(model, write),
   showsOn: (_write, machine) => isLeaving(machine),
   isHiddenBy: ({ machines }, reading) =>
     [...machines.keys()].some((key) => !isLeaving(reading.machines.get(key))),
@@ -102,7 +119,9 @@ export const remove: WriteKind<WriteOf<'remove'>> = {
   },
 
   onLateFailure(model, cause, { failure, retry, removing = [] }, { groupId }) {
-    const { machines, force, resends } = cause.write;
+    const { machines, replace, unlessProtected, resends } = cause.write;
+    // The failed removal gave the target back, so a replacement's is not restored a second time.
+    const force = cause.write.force || replace === true;
     const ids = removing.flatMap((key) => machines.get(key)?.id ?? []);
     model = forgetWrite(model, cause);
     if (!retry) return failRemoval(model, groupId, ids, failure);
@@ -115,7 +134,7 @@ export const remove: WriteKind<WriteOf<'remove'>> = {
     if (resends >= MOST_RESENDS) return failRemoval(model, groupId, ids, failure);
     return {
       model: withOperations(model, { resending: model.operations.resending + 1 }),
-      resend: { kind: 'remove', ids, force, resends: resends + 1 },
+      resend: { kind: 'remove', ids, force, unlessProtected, resends: resends + 1 },
     };
   },
 };

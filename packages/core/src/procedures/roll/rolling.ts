@@ -1,0 +1,49 @@
+import type { Instance } from '../../api/node-group.js';
+import type { Failure } from '../../errors.js';
+import { findNode } from '../../model/view.js';
+import type { RequestOf } from '../../model/write.js';
+import { namedMembers } from '../../model/writes/kind.js';
+import { submit } from '../../runtime/commit.js';
+import { askAboutStrangers, membershipOf } from '../../runtime/questions.js';
+import type { GroupRunner } from '../../runtime/runner.js';
+
+/** What a roll needs of a group that core made, beyond its public members. */
+export interface Rolling {
+  readonly readLagMs: number;
+  readonly canMark: boolean;
+  /** By any spelling of its id. */
+  find(providerId: string): Instance | undefined;
+  /** Throws if an id that the group does not list was never its own. Unless `isStrict`, only if that is plain. */
+  assertDeparted(ids: readonly string[], isStrict: boolean, signal: AbortSignal): Promise<void>;
+  whyNot(signal: AbortSignal): Promise<Failure | undefined>;
+  /** As the last read shows it. */
+  mark(): string | undefined;
+  store(request: Omit<RequestOf<'mark'>, 'kind'>): Promise<unknown>;
+  warn(message: string): void;
+}
+
+export function rollingOf(group: GroupRunner): Rolling {
+  const { id: groupId, driver, env, context } = group;
+  return {
+    readLagMs: env.readLagMs,
+    canMark: driver.markGroup !== undefined || driver.markMachines !== undefined,
+    find: (id) => findNode(group.model, id, env),
+    async assertDeparted(ids, isStrict, signal) {
+      const membership = membershipOf(group);
+      const canTell = isStrict && (driver.departed ?? context.driver.groupNameOf) !== undefined;
+      if (canTell) await askAboutStrangers(group, ids, signal);
+      const judged = ids.filter(
+        (id) => canTell || env.machineKey(id) === undefined || membership.ownerOf(id),
+      );
+      namedMembers({ model: group.model, env, ...membership }, judged);
+    },
+    whyNot: async (signal) =>
+      driver.whyNotRoll &&
+      group.call('whyNotRoll', signal, async (call) =>
+        driver.whyNotRoll?.({ ...call, snapshot: group.snapshot }),
+      ),
+    mark: () => group.model.reading.rollMark,
+    store: (request) => submit(group, { kind: 'mark', ...request }),
+    warn: (message) => context.emit({ type: 'warning', groupId, message }),
+  };
+}
