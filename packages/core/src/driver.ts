@@ -17,6 +17,7 @@ export { WriteTally } from './calls/write-tally.js';
 export { withTimeout } from './clock.js';
 export { safeEmitter } from './emitter.js';
 export { quote, reviseError, toCloudError } from './errors.js';
+export { type Lease, type LeaseTerms, lockOnLeases } from './leases.js';
 export { type CleanUp, refreshUntilFinished } from './procedures/settle.js';
 export { ROLL_TAG } from './model/roll-mark.js';
 export { NodeGroupHandle } from './provider/handle.js';

@@ -1,80 +1,81 @@
 import type { V1Lease } from '@kubernetes/client-node';
 import type { Clock } from '@nodegroups/core';
-import { toCloudError } from '@nodegroups/core/driver';
+import { type Lease, type LeaseTerms, toCloudError } from '@nodegroups/core/driver';
 import type { ObjectRef } from '../api/request.js';
 import type { Cluster } from '../cluster.js';
 import type { Control } from '../control/control.js';
 import { kinds, type Plain } from '../kinds.js';
 
-type Lease = Plain<V1Lease>;
+type Stored = Plain<V1Lease>;
 
 /** One group's Lease. Each write names the version that was read, so at most one claim wins. */
-export class GroupLease {
-  /** When this process last gave it up. */
-  releasedAt = -Infinity;
-  readonly #leases: Control<Lease>;
+export class GroupLease implements Lease {
+  readonly #leases: Control<Stored>;
   readonly #clock: Clock;
   readonly #ref: ObjectRef;
+  readonly #identity: string;
   readonly #durationMs: number;
   /** Outlives a call, so that callers with short deadlines still outwait a dead holder. */
   #seen: { version?: string; at: number } | undefined;
 
-  constructor(cluster: Cluster, ref: ObjectRef, durationMs: number) {
+  constructor(
+    cluster: Cluster,
+    { name, durationMs }: LeaseTerms,
+    { namespace, identity }: { namespace: string; identity: string },
+  ) {
     this.#leases = cluster.control(kinds.Lease);
     this.#clock = cluster.clock;
-    this.#ref = ref;
+    this.#ref = { name, namespace };
+    this.#identity = identity;
     this.#durationMs = durationMs;
   }
 
-  /** Takes the lease if it is free or has run out. */
-  async tryClaim(holder: string, signal: AbortSignal | undefined): Promise<boolean> {
-    const lease = await this.#leases.find(this.#ref, { signal });
+  async claim(holder: string, signal: AbortSignal, caller?: AbortSignal): Promise<boolean> {
+    const lease = await this.#leases.find(this.#ref, { signal: caller });
     if (lease?.spec?.holderIdentity && !this.#hasRunOut(lease)) return false;
 
     const spec = {
-      holderIdentity: holder,
+      holderIdentity: this.#nameOf(holder),
       leaseDurationSeconds: Math.ceil(this.#durationMs / 1000),
       acquireTime: this.#microTime(),
       renewTime: this.#microTime(),
       leaseTransitions: lease ? (lease.spec?.leaseTransitions ?? 0) + 1 : 0,
     };
     try {
-      // No signal: a claim that was dropped half-way would block everyone until it ran out.
-      if (lease) await this.#leases.update({ ...lease, spec });
-      else await this.#leases.create({ metadata: this.#ref, spec });
+      if (lease) await this.#leases.update({ ...lease, spec }, { signal });
+      else await this.#leases.create({ metadata: this.#ref, spec }, { signal });
       return true;
     } catch (thrown) {
-      const error = toCloudError(thrown);
-      if (error.code === 'conflict' || error.code === 'throttled') return false;
-      if (error.effect === 'unknown') await this.release(holder);
-      throw error;
+      if (toCloudError(thrown).code === 'conflict') return false;
+      throw thrown;
     }
   }
 
-  /** False if the lease is no longer this holder's. */
   renew(holder: string, signal: AbortSignal): Promise<boolean> {
     return this.#changeIfHeld(holder, { renewTime: this.#microTime() }, signal);
   }
 
-  /** Never rejects: a lease that is not released runs out. */
-  async release(holder: string): Promise<void> {
-    await this.#changeIfHeld(holder, { holderIdentity: undefined }).catch(() => false);
-    this.releasedAt = this.#clock.now();
+  async release(holder: string, signal: AbortSignal): Promise<void> {
+    await this.#changeIfHeld(holder, { holderIdentity: undefined }, signal);
+  }
+
+  #nameOf(holder: string): string {
+    return `${this.#identity}_${holder}`;
   }
 
   async #changeIfHeld(
     holder: string,
-    change: Lease['spec'],
-    signal?: AbortSignal,
+    change: Stored['spec'],
+    signal: AbortSignal,
   ): Promise<boolean> {
     const lease = await this.#leases.find(this.#ref, { signal });
-    if (lease?.spec?.holderIdentity !== holder) return false;
+    if (lease?.spec?.holderIdentity !== this.#nameOf(holder)) return false;
     await this.#leases.update({ ...lease, spec: { ...lease.spec, ...change } }, { signal });
     return true;
   }
 
   // By how long we have seen it unchanged: its own times come from another machine's clock.
-  #hasRunOut({ metadata, spec }: Lease): boolean {
+  #hasRunOut({ metadata, spec }: Stored): boolean {
     const now = this.#clock.now();
     const version = metadata?.resourceVersion;
     if (!this.#seen || this.#seen.version !== version) this.#seen = { version, at: now };
