@@ -16,7 +16,7 @@ export interface ConformanceResult {
 
 /** One law, to register as one test. */
 export interface ConformanceCheck {
-  /** From 1 to 27. */
+  /** Its number in the manual. */
   readonly law: number;
   /** Such as `law 12: an increase is whole, positive and within the maximum`. */
   readonly name: string;

@@ -1,0 +1,33 @@
+import { toCloudError } from '@nodegroups/core/driver';
+import type { ConformanceCheck, ConformanceResult } from '../checks.js';
+import { Untestable } from '../trial.js';
+import type { LockHarness } from './harness.js';
+import { LOCK_LAWS, type LockLaw } from './laws.js';
+import { LockTrial } from './trial.js';
+
+async function attempt(law: LockLaw, name: string, trial: LockTrial): Promise<ConformanceResult> {
+  try {
+    await law.check(trial);
+    return { status: 'passed', lacks: [] };
+  } catch (cause) {
+    if (cause instanceof Untestable) return { status: 'skipped', lacks: [cause.message] };
+    throw new Error(`${name}: ${toCloudError(cause).message}`, { cause });
+  } finally {
+    await trial.close();
+  }
+}
+
+/** One check for each law of a `GroupLock`, for any test runner. On real time they can run at once. */
+export function lockConformanceChecks(
+  createHarness: () => LockHarness | Promise<LockHarness>,
+): ConformanceCheck[] {
+  return LOCK_LAWS.map((law, index) => {
+    const name = `lock law ${index + 1}: ${law.title}`;
+    const run = async (): Promise<ConformanceResult> => {
+      const harness = await createHarness();
+      const result = attempt(law, name, new LockTrial(harness));
+      return harness.clock?.run(result) ?? result;
+    };
+    return { law: index + 1, name, run };
+  });
+}
