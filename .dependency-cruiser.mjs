@@ -27,7 +27,14 @@ export default {
   forbidden: [
     forbid('circle', {}, { circular: true }),
     forbid('unresolved', {}, { couldNotResolve: true }),
-    forbid('undeclared', {}, { dependencyTypes: ['npm-no-pkg', 'npm-unknown', 'npm-dev'] }),
+    forbid(
+      'undeclared',
+      {},
+      {
+        dependencyTypes: ['npm-no-pkg', 'npm-unknown', 'npm-dev'],
+        dependencyTypesNot: ['npm-peer'],
+      },
+    ),
     forbid(
       'into-another-package-by-path',
       { path: '^(packages/[^/]+/)' },

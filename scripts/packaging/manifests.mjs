@@ -74,11 +74,12 @@ export function allInOneManifest() {
       path.replace('./dist/', `./dist/${name}/`),
     ]),
   );
-  // A git install builds the declarations, for which it needs the packages' types.
+  // A git install builds the declarations, for which it needs the packages' types and peers.
   const types = manifests
     .flatMap(({ devDependencies = {} }) => Object.entries(devDependencies))
     .filter(([name]) => name.startsWith('@types/'));
   const dependencies = mergeRanges(manifests.map((manifest) => manifest.dependencies));
+  const peers = mergeRanges(manifests.map((manifest) => manifest.peerDependencies));
 
   return {
     ...current,
@@ -86,6 +87,8 @@ export function allInOneManifest() {
     imports: Object.assign({}, ...manifests.map(({ imports }) => imports)),
     ...entryFields(Object.entries(sorted(entries))),
     dependencies: sorted(dependencies.filter(([name]) => !isOurs(name))),
-    devDependencies: sorted([...types, ...Object.entries(current.devDependencies)]),
+    devDependencies: sorted([...types, ...Object.entries(current.devDependencies), ...peers]),
+    peerDependencies: sorted(peers),
+    peerDependenciesMeta: sorted(peers.map(([name]) => [name, { optional: true }])),
   };
 }

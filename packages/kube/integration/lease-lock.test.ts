@@ -1,5 +1,7 @@
 import { expect, it } from '@jest/globals';
-import { leaseLock } from '@nodegroups/kube';
+import { connectCluster, leaseLock } from '@nodegroups/kube';
+import { lockConformanceChecks } from '@nodegroups/testing';
+import { atOnce, passing, severable } from '../../../test/locks/harness.js';
 import { eventually } from '../../../test/rigs/programs.mjs';
 import { connectManually, usePlane } from './harness.js';
 
@@ -119,6 +121,21 @@ it('names the cause when the namespace is missing', async () => {
     message: expect.stringContaining('cannot lock "g"'),
   });
 });
+
+const checks = lockConformanceChecks(() => {
+  const durationMs = 15_000;
+  const replicas = severable(async (clock, reach) => {
+    const cluster = await connectCluster({ kubeconfig: plane.kubeconfig, clock });
+    const control = (kind) =>
+      new Proxy(cluster.control(kind), { get: (real, key) => (reach(), real[key].bind(real)) });
+    return leaseLock({ mode: 'real', clock, control } as never, {
+      namespace: 'default',
+      durationMs,
+    });
+  });
+  return { ...replicas, durationMs };
+});
+atOnce(passing('the lock', checks));
 
 // Last, because it stops the control plane.
 it('tells a holder that is cut off before anyone else may take over', async () => {

@@ -13,6 +13,9 @@ const ENTRY_POINTS = workspacePackages().flatMap(({ manifest }) =>
   entryPoints(manifest).map((stem) => `${manifest.name}/${stem}`.replace(/\/index$/, '')),
 );
 
+/** The SDKs that a user adds to use a lock. */
+const PEERS = Object.entries(readManifest(root).peerDependencies).map((peer) => peer.join('@'));
+
 async function expectCleanTarball(tarball: string, { hasTypes }) {
   const files = await run(scratch, ['tar', '-tzf', tarball]);
   expect(files.split('\n')).toEqual(
@@ -74,6 +77,16 @@ function itServesAUser(project: string, rename: (name: string) => string) {
     expect(ok || errors.length > 0).toBe(true);
   });
 
+  it("leaves the locks' SDKs to those who use them", async () => {
+    const query = await run(project, ['npm', 'query', '[name*="nodegroups"]']);
+    const optional = JSON.parse(query).flatMap(({ dependencies, peerDependenciesMeta = {} }) =>
+      Object.keys(peerDependenciesMeta).filter(
+        (name) => peerDependenciesMeta[name].optional && !dependencies[name],
+      ),
+    );
+    expect(new Set(optional)).toEqual(new Set(['@aws-sdk/client-dynamodb', '@azure/storage-blob']));
+  });
+
   it('has the command', async () => {
     const command = join(project, 'node_modules/.bin/nodegroups');
     expect(await run(project, [command, '--version'])).toBe(`${readManifest(root).version}\n`);
@@ -90,7 +103,7 @@ describe('the tarballs', () => {
   beforeAll(async () => {
     await run(root, [process.execPath, 'scripts/pack.mjs', release]);
     const tarballs = readdirSync(release).map((file) => join(release, file));
-    await makeProject(project, tarballs, asPublished);
+    await makeProject(project, [...tarballs, ...PEERS], asPublished);
   });
 
   itServesAUser(project, asPublished);
@@ -120,7 +133,7 @@ describe('an install from git', () => {
   const asAllInOne = (name: string) => name.replace(/^@nodegroups(\/core)?/, 'nodegroups');
   beforeAll(async () => {
     await snapshotRepository(repository);
-    await makeProject(project, [`git+${pathToFileURL(repository).href}`], asAllInOne);
+    await makeProject(project, [`git+${pathToFileURL(repository).href}`, ...PEERS], asAllInOne);
   });
 
   itServesAUser(project, asAllInOne);

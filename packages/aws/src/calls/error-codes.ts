@@ -6,6 +6,7 @@ export type Patterns<T> = readonly (readonly [T, RegExp])[];
 
 export const CLOUD_CODES: Patterns<ErrorCode> = [
   ['throttled', /^(Throttl|RequestThrottled|RequestLimitExceeded|TooManyRequests|EC2Throttled)/],
+  ['throttled', /^ProvisionedThroughputExceeded/],
   // Fewer machines, or another type, zone, subnet or market, may do.
   ['out-of-capacity', /^(Insufficient\w*Capacity(OnHost|OnOutpost)?|UnfulfillableCapacity)$/],
   ['out-of-capacity', /^(InsufficientFreeAddressesInSubnet|InsufficientCidrBlocks)$/],
