@@ -37,10 +37,10 @@ export class NodeGroupHandle<S extends GroupSnapshot = GroupSnapshot> implements
   declare readonly atomicIncreaseSize?: NonNullable<NodeGroup['atomicIncreaseSize']>;
   declare readonly shrinkTo?: NonNullable<NodeGroup['shrinkTo']>;
   declare readonly setProtection?: NonNullable<NodeGroup['setProtection']>;
-  declare readonly describeNodes?: NodeGroup['describeNodes'];
-  declare readonly launch?: NodeGroup['launch'];
-  declare readonly stopNodes?: NodeGroup['stopNodes'];
-  declare readonly startNodes?: NodeGroup['startNodes'];
+  declare readonly describeNodes?: NonNullable<NodeGroup['describeNodes']>;
+  declare readonly launch?: NonNullable<NodeGroup['launch']>;
+  declare readonly stopNodes?: NonNullable<NodeGroup['stopNodes']>;
+  declare readonly startNodes?: NonNullable<NodeGroup['startNodes']>;
   declare readonly quota?: NonNullable<NodeGroup['quota']>;
   declare readonly create?: NonNullable<NodeGroup['create']>;
   declare readonly delete?: NonNullable<NodeGroup['delete']>;
