@@ -93,6 +93,8 @@ export interface GroupHealth {
   readonly warnings: readonly string[];
   /** A write may have left a clean-up to later refreshes. A short-lived process should stay for it. */
   readonly unfinished?: boolean;
+  /** A `replaceNodes` is under way, or was killed and is left for the next to finish. */
+  readonly rolling?: boolean;
 }
 
 export interface NodeTemplate {

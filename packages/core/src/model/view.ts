@@ -80,5 +80,6 @@ export function healthOf(model: GroupModel, env: Env, listing?: ListingError): G
     ...(error && { error }),
     warnings: warningsOf(model),
     ...(isUnfinished(model, env) && { unfinished: true }),
+    ...(model.reading.rollMark !== undefined && { rolling: true }),
   };
 }
