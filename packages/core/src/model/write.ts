@@ -30,6 +30,8 @@ export type Request = {
       readonly mayRollBack?: boolean;
       /** For the second half of a replacement: fingerprints of the machines that the first removed. */
       readonly replaces?: string;
+      /** Their ids, while they may still be going. */
+      readonly replacing?: readonly string[];
     }
   | { readonly kind: 'growTo'; readonly size: number }
   /** `launchId` comes from the caller's key. */
@@ -60,6 +62,7 @@ export type Write = { readonly from: number; readonly to: number } & (
       readonly spares: readonly string[];
       readonly batches?: readonly Batch[];
       readonly launchId?: string;
+      readonly replacing?: readonly string[];
     }
   | { readonly kind: 'cancel'; readonly placeholderIds: readonly string[] }
   | ({

@@ -76,7 +76,7 @@ async function removeAndRestore(
     { signal, staysOnceSent: true },
     async (session, caller) => {
       const removal = await remove(group, session, caller, request);
-      const increase = restoring(removal.operation);
+      const increase = { ...restoring(removal.operation), replacing: request.ids };
       if (increase.delta <= 0) return { ...removal, first: removal.operation };
       return {
         ...removal,

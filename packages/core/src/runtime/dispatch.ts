@@ -19,7 +19,7 @@ export interface Sizing {
   readonly canAdd?: boolean;
   /** Present if the machines of a launch can each have their own data. */
   readonly checkMachineData?: (data: MachineData) => void;
-  raise(size: number, count: number): DriverWrite;
+  raise(size: number, count: number, replacing?: readonly string[]): DriverWrite;
   cancel(size: number): DriverWrite | undefined;
 }
 
@@ -44,7 +44,10 @@ export function sizingOf(driver: GroupDriver): Sizing {
   return {
     policy: localTarget,
     checkMachineData: driver.checkMachineData?.bind(driver),
-    raise: (_size, count) => ({ operation: 'launch', run: (call) => driver.launch(count, call) }),
+    raise: (_size, count, replacing) => ({
+      operation: 'launch',
+      run: (call) => driver.launch(count, replacing ? { ...call, replacing } : call),
+    }),
     // The placeholders exist only in the model.
     cancel: () => undefined,
   };
@@ -69,7 +72,7 @@ export function dispatch(
   switch (write.kind) {
     case 'raise': {
       const count = write.to - write.from;
-      if (!write.atOnce) return sizing.raise(size, count);
+      if (!write.atOnce) return sizing.raise(size, count, write.replacing);
       return { operation: 'launchAtOnce', run: (call) => driver.launchAtOnce?.(count, call) };
     }
     case 'cancel':

@@ -15,6 +15,8 @@ export interface GroupCall<S extends GroupSnapshot = GroupSnapshot> extends Driv
   readonly writeId?: string | undefined;
   /** What each machine of this `launch` gets, in a group that has `checkMachineData`. */
   readonly machineData?: MachineData | undefined;
+  /** The ids of the machines, just removed, that this `launch` replaces. It may count on what they will free. */
+  readonly replacing?: readonly string[] | undefined;
 }
 
 export interface RemoveCall<S extends GroupSnapshot = GroupSnapshot> extends GroupCall<S> {

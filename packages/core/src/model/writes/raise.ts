@@ -36,7 +36,10 @@ function raiseTo(
     atOnce = false,
     replaces,
     ...launch
-  }: Partial<Pick<Raise, 'spares' | 'atOnce' | 'batches' | 'launchId'> & Pick<Growth, 'replaces'>>,
+  }: Partial<
+    Pick<Raise, 'spares' | 'atOnce' | 'batches' | 'launchId' | 'replacing'> &
+      Pick<Growth, 'replaces'>
+  >,
 ): Planned {
   const { model, sizes } = draft;
   if (replaces === undefined || to > model.writes.heldSize) draft.checkBudget?.(to);
@@ -60,13 +63,13 @@ function raiseTo(
 }
 
 export function planIncrease(draft: Draft, request: RequestOf<'increase'>): Planned {
-  const { delta, atOnce, replaces } = request;
+  const { delta, atOnce, replaces, replacing } = request;
   const { sizes, model, env } = draft;
   const spares = sparesFor(draft, delta);
   // A replacement keeps the target, even one that others have put above the maximum.
   const maxSize = Math.max(sizes.maxSize, replaces === undefined ? 0 : model.writes.heldSize);
   const to = afterIncrease({ ...sizes, maxSize }, delta, spares.length);
-  return raiseTo(draft, to, { id: env.newClaimId() }, { spares, atOnce, replaces });
+  return raiseTo(draft, to, { id: env.newClaimId() }, { spares, atOnce, replaces, replacing });
 }
 
 export function planLaunch(draft: Draft, { batches, launchId }: RequestOf<'launch'>): Planned {
