@@ -4,7 +4,14 @@ import type { PlannedPhase } from './engine/progress.js';
 import { Run, type Site } from './engine/run.js';
 import { CREATE, JOIN } from './phases/sequences.js';
 import { changeSite, type ClusterOptions, openSite } from './site.js';
-import { draftClaims, setStatus, storeClaims, type Worker, workersOf } from './workers/claims.js';
+import {
+  draftClaims,
+  setStatus,
+  storeClaims,
+  successorsOf,
+  type Worker,
+  workersOf,
+} from './workers/claims.js';
 import { joinWorker } from './workers/lifecycle.js';
 
 const unfinishedWorkers = (site: Site, group?: string): Worker[] =>
@@ -17,7 +24,7 @@ const unfinishedWorkers = (site: Site, group?: string): Worker[] =>
 const missingWorkers = (site: Site): Worker[] =>
   site.cluster.groups.flatMap((group) => {
     const running = workersOf(site, group.name).filter(({ claim }) => claim.status === 'running');
-    const coming = unfinishedWorkers(site, group.name);
+    const coming = [...unfinishedWorkers(site, group.name), ...successorsOf(site, group.name)];
     return draftClaims(site, group, group.minSize - running.length - coming.length);
   });
 

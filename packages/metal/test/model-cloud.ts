@@ -112,7 +112,9 @@ export class MetalCloud implements ModelCloud {
   }
 
   #claims() {
-    return Object.values(this.site.state.machines).flatMap(({ claim }) => claim ?? []);
+    return Object.values(this.site.state.machines).flatMap(({ claim, successor }) =>
+      [claim, successor].filter(Boolean),
+    );
   }
 
   #observe() {

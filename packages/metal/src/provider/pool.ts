@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import {
   type Accepted,
   type Failure,
@@ -5,6 +6,7 @@ import {
   type GroupSnapshot,
   type LaunchDriver,
   type Machine,
+  type MachineDetails,
   type MachineTemplate,
   type Quota,
 } from '@nodegroups/core';
@@ -45,16 +47,18 @@ export class Pool implements LaunchDriver {
     assertBuilt(this.#site);
     const workers = this.#workers();
     return {
-      machines: workers.map((worker) => this.#toMachine(worker)),
+      machines: this.#members().map((worker) => this.#toMachine(worker)),
+      rollMark: this.#site.state.current.rolls?.find(({ group }) => group === this.#group.name)
+        ?.mark,
       unfinished: workers.some((worker) => this.#background.isDue(worker)),
       warnings: workers.flatMap((worker) => this.#warningsAbout(worker)),
     };
   }
 
   /** Takes what is free. The rest fail as out of capacity. */
-  async launch(count: number): Promise<Accepted> {
+  async launch(count: number, { replacing }: GroupCall): Promise<Accepted> {
     const { name, machines } = this.#group;
-    const workers = claims.draftClaims(this.#site, this.#group, count);
+    const workers = claims.draftClaims(this.#site, this.#group, count, replacing);
     const failure: Failure = {
       code: 'out-of-capacity',
       message: `${quote(name)} needs ${count} more, and ${workers.length} of its ${machines.length} machines are free`,
@@ -68,10 +72,26 @@ export class Pool implements LaunchDriver {
   }
 
   async remove(machines: readonly Machine[]): Promise<void> {
-    const ids = new Set(machines.map(({ id }) => id));
-    const named = this.#workers().filter(({ claim }) => ids.has(claim.providerId));
-    claims.setStatus(this.#site, named, 'leaving');
+    claims.dismiss(this.#site, new Set(machines.map(({ id }) => id)));
     this.#background.catchUp(this.#group.name);
+  }
+
+  async describe(): Promise<MachineDetails[]> {
+    return this.#members().map(({ machine: { address }, claim: { providerId, createdAt } }) => ({
+      id: providerId,
+      createdAt,
+      privateAddresses: [address],
+      tags: {},
+    }));
+  }
+
+  async markGroup(mark: string | undefined): Promise<void> {
+    const group = this.#group.name;
+    this.#site.state.update((draft) => {
+      const rolls = (draft.rolls ?? []).filter((roll) => roll.group !== group);
+      if (mark !== undefined) rolls.push({ group, mark });
+      draft.rolls = rolls.length > 0 ? rolls : undefined;
+    });
   }
 
   async finish(): Promise<void> {
@@ -91,14 +111,22 @@ export class Pool implements LaunchDriver {
     return claims.workersOf(this.#site, this.#group.name);
   }
 
-  #toMachine({ machine: { address }, claim: { providerId, status } }: claims.Worker): Machine {
+  #members(): claims.Worker[] {
+    return [...this.#workers(), ...claims.successorsOf(this.#site, this.#group.name)];
+  }
+
+  #toMachine({ machine: { address }, claim }: claims.Worker): Machine {
+    const { providerId, nodeName, status, createdAt } = claim;
     const { code = 'unknown', message = `${address} failed to join` } =
       this.#site.state.current.machines[address]?.failure ?? {};
     return {
       id: providerId,
       nativeId: address,
       state: STATES[status],
-      ...(status === 'failed' && { failure: { code, message } }),
+      // A Node with no name of its own bears its address, whose first number would pass for a short name.
+      hostname: isIP(nodeName) ? undefined : nodeName,
+      // Given its age, core would take an old failed join for a machine that has run.
+      ...(status === 'failed' ? { failure: { code, message } } : { createdAt }),
     };
   }
 

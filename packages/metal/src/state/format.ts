@@ -1,4 +1,5 @@
-// The state file. Every later release must open this, so change it only by adding a version.
+// The state file. Every later release must open this, and earlier ones drop a field that they do not
+// know. So add only fields that may be lost, or else add a version.
 import type { ErrorCode } from '@nodegroups/core';
 import { z } from 'zod';
 
@@ -22,6 +23,8 @@ const claim = z.object({
   providerId: z.string(),
   nodeName: z.string(),
   status: z.enum(['joining', 'running', 'failed', 'leaving']),
+  /** In ms since 1970. */
+  createdAt: z.number().optional(),
 });
 
 const machine = z.object({
@@ -29,6 +32,8 @@ const machine = z.object({
   /** Why a phase last failed here, and when, in ms since 1970. It outlives a claim. */
   failure: failure.extend({ phase: z.string(), at: z.number() }).optional(),
   claim: claim.optional(),
+  /** The replacement of a leaving claim, for which no other machine was free. */
+  successor: claim.optional(),
 });
 
 /** What is decided once, before the first certificate is made. */
@@ -54,6 +59,8 @@ export const stateSchema = z.object({
   kubeconfig: z.string().optional(),
   /** By address. */
   machines: z.record(z.ipv4(), machine),
+  /** What `replaceNodes` has left on groups. */
+  rolls: z.array(z.object({ group: z.string(), mark: z.string() })).optional(),
 });
 
 export type State = z.output<typeof stateSchema>;

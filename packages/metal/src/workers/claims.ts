@@ -18,17 +18,27 @@ export function groupNameOf(cluster: string, providerId: string): string | undef
   return /^([^/]+)\/[\d.]+\/[0-9a-f]+$/.exec(providerId.slice(prefix.length))?.[1];
 }
 
-/** Every claimed machine, even one that the cluster file has moved or no longer lists. */
-export function workersOf({ cluster, state }: Site, group?: string): Worker[] {
+function holdersOf(
+  { cluster, state }: Site,
+  kind: 'claim' | 'successor',
+  group: string | undefined,
+): Worker[] {
   const listed = new Map(
     cluster.groups.flatMap(({ machines }) => machines.map((entry) => [entry.address, entry])),
   );
-  return Object.entries(state.current.machines).flatMap(([address, { claim }]) => {
+  return Object.entries(state.current.machines).flatMap(([address, { [kind]: claim }]) => {
     if (!claim || (group !== undefined && claim.group !== group)) return [];
     const entry = listed.get(address) ?? { address, labels: {}, taints: [] };
     return [{ machine: { ...entry, name: claim.nodeName }, claim }];
   });
 }
+
+/** Every claimed machine, even one that the cluster file has moved or no longer lists. */
+export const workersOf = (site: Site, group?: string): Worker[] => holdersOf(site, 'claim', group);
+
+/** The replacements that wait for their machine to be reset. */
+export const successorsOf = (site: Site, group: string): Worker[] =>
+  holdersOf(site, 'successor', group);
 
 /** Those that have not failed come first, so that one broken machine does not take every launch. */
 export function freeMachines({ state }: Site, group: Group): Machine[] {
@@ -39,9 +49,24 @@ export function freeMachines({ state }: Site, group: Group): Machine[] {
     .sort((a, b) => failedAt(a) - failedAt(b));
 }
 
-/** Up to `count` claims on free machines, which are not stored yet. */
-export function draftClaims(site: Site, group: Group, count: number): Worker[] {
-  return freeMachines(site, group)
+/** The machines that these provider ids are leaving, and that nothing waits for yet. */
+function vacatedBy({ state }: Site, group: Group, providerIds: readonly string[]): Machine[] {
+  const addresses = new Set(providerIds.map((id) => id.split('/').at(-2)));
+  return group.machines.filter(({ address }) => {
+    const { claim, successor } = state.current.machines[address] ?? {};
+    return addresses.has(address) && claim?.status === 'leaving' && !successor;
+  });
+}
+
+/** Up to `count` claims, which are not stored yet: on free machines, and then on those being replaced. */
+export function draftClaims(
+  site: Site,
+  group: Group,
+  count: number,
+  replacing: readonly string[] = [],
+): Worker[] {
+  const createdAt = site.clock.now();
+  return [...freeMachines(site, group), ...vacatedBy(site, group, replacing)]
     .slice(0, Math.max(0, count))
     .map((machine) => {
       // A machine gets a new id at each join, so that a late delete cannot hit its next life.
@@ -49,15 +74,35 @@ export function draftClaims(site: Site, group: Group, count: number): Worker[] {
       const providerId = SCHEME + path.join('/');
       return {
         machine,
-        claim: { group: group.name, providerId, nodeName: machine.name, status: 'joining' },
+        claim: {
+          group: group.name,
+          providerId,
+          nodeName: machine.name,
+          status: 'joining',
+          createdAt,
+        },
       };
     });
 }
 
 export function storeClaims({ state }: Site, workers: readonly Worker[]): void {
   state.update((draft) => {
-    for (const { machine, claim } of workers)
-      draft.machines[machine.address] = { conditions: {}, claim };
+    for (const { machine, claim } of workers) {
+      const record = recordOf(draft, machine.address);
+      if (record.claim) record.successor = claim;
+      else draft.machines[machine.address] = { conditions: {}, claim };
+    }
+  });
+}
+
+/** A successor has not touched its machine, so it is simply dropped. */
+export function dismiss({ state }: Site, providerIds: ReadonlySet<string>): void {
+  state.update((draft) => {
+    for (const record of Object.values(draft.machines)) {
+      const { claim, successor } = record;
+      if (claim && providerIds.has(claim.providerId)) claim.status = 'leaving';
+      if (successor && providerIds.has(successor.providerId)) delete record.successor;
+    }
   });
 }
 
@@ -73,8 +118,9 @@ export function setStatus({ state }: Site, workers: readonly Worker[], to: Claim
 
 export function releaseClaim({ state }: Site, { machine: { address } }: Worker): void {
   state.update((draft) => {
-    const { failure } = recordOf(draft, address);
-    if (failure) draft.machines[address] = { conditions: {}, failure };
+    const { failure, successor } = recordOf(draft, address);
+    if (successor) draft.machines[address] = { conditions: {}, claim: successor };
+    else if (failure) draft.machines[address] = { conditions: {}, failure };
     else delete draft.machines[address];
   });
 }
