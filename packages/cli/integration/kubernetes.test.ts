@@ -2,7 +2,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { createAwsProvider } from '@nodegroups/aws';
 import { systemClock } from '@nodegroups/core';
-import { FakeAws } from '@nodegroups/testing';
+import { FakeAws, ManualClock } from '@nodegroups/testing';
 import { addReadyNode, syncPods } from '../../../test/rigs/fake-nodes.mjs';
 import { eventually } from '../../../test/rigs/programs.mjs';
 import { PODS, podSpec, usePlane } from '../../kube/integration/harness.js';
@@ -30,9 +30,9 @@ async function run(group: string, command: string) {
 }
 
 /** A group of two machines, whose Nodes are NAME-0 and NAME-1, with a pod on the first. */
-async function groupWithPod(name: string, { managed = true } = {}) {
-  aws.addAutoScalingGroup({ name, desiredCapacity: 2 });
-  const machines = aws.machines(name);
+async function groupWithPod(name: string, { managed = true } = {}, cloud = aws) {
+  cloud.addAutoScalingGroup({ name, desiredCapacity: 2 });
+  const machines = cloud.machines(name);
   for (const [index, { id }] of machines.entries())
     await addReadyNode(plane, { name: `${name}-${index}`, providerID: id });
   const owner = { apiVersion: 'apps/v1', kind: 'ReplicaSet', name, uid: name, controller: true };
@@ -125,6 +125,128 @@ describe('delete --drain', () => {
     expect((await run('lone', 'delete lone other-0 --drain')).stderr).toContain('has no node');
     expect(unknown.stderr).toContain('--allow-unregistered');
     expect([living('lone'), await hasPod('other')]).toEqual([machines, true]);
+  });
+});
+
+describe('delete --drain with protection', () => {
+  it('does not drain a protected machine, and keeps the target with --replace', async () => {
+    const [first, second] = await groupWithPod('busy');
+    await using provider = await createAwsProvider({ ...aws.connection, nodes: ['0:9:busy'] });
+    await provider.nodeGroup('busy').setProtection?.([first.id], true);
+
+    const { stdout } = await run(
+      'busy',
+      'delete busy busy-0 busy-1 --drain --replace --unless-protected',
+    );
+
+    expect(stdout).toContain(`Passed over as protected: ${first.instanceId}.`);
+    expect(aws.removals.filter(({ id }) => [first.id, second.id].includes(id))).toMatchObject([
+      { id: second.id },
+    ]);
+    expect([aws.capacity('busy'), await hasPod('busy'), await nodeNamed('busy-1')]).toEqual([
+      2,
+      true,
+      undefined,
+    ]);
+  });
+});
+
+describe('roll --drain', () => {
+  /** A roll on a clock that the test moves. A new machine's Node joins half a minute after it runs. */
+  async function rolling(name: string, flags: string, pod = {}) {
+    const clock = new ManualClock();
+    const cloud = new FakeAws({ clock });
+    const olds = await groupWithPod(name, pod, cloud);
+    const provider = offer((options) => createAwsProvider({ ...options, ...cloud.connection }));
+    const args = `roll ${name} --drain ${flags} --nodes 0:9:${name} --kubeconfig`.split(/ +/);
+    const command = start([...provider, ...args, plane.kubeconfig], { clock });
+    const joinsAt = new Map(olds.map(({ id }) => [id, Infinity]));
+    const ready = new Set(joinsAt.keys());
+    let [result, fewestReady] = [undefined, 2];
+    void command.exited.then((outcome) => (result = outcome));
+
+    const until = async (isDone: () => unknown, { syncs = true } = {}) => {
+      while (!(await isDone())) {
+        const running = cloud.machines(name).filter(({ state }) => state === 'running');
+        for (const { id, instanceId } of running) {
+          if (!joinsAt.has(id)) joinsAt.set(id, clock.now() + 30_000);
+          if (clock.now() < joinsAt.get(id)! || ready.has(id)) continue;
+          ready.add(id);
+          await addReadyNode(plane, { name: `${name}-${instanceId}`, providerID: id });
+        }
+        const ids = new Set(running.map(({ id }) => id));
+        const serving = (await list('/api/v1/nodes')).filter(
+          ({ spec }) => ids.has(spec.providerID) && !spec.unschedulable,
+        );
+        fewestReady = Math.min(fewestReady, serving.length);
+        if (syncs) await syncPods(plane);
+        await clock.advance(1000);
+      }
+    };
+    const end = async (options = {}) => (
+      await until(() => result, options),
+      { ...result, fewestReady }
+    );
+    const ids = () =>
+      cloud
+        .machines(name)
+        .filter(({ state }) => state !== 'deleting')
+        .map(({ id }) => id);
+    return { cloud, olds: olds.map(({ id }) => id), ids, until, end, interrupt: command.interrupt };
+  }
+
+  it('drains each old Node only once a new one is Ready, and removes it', async () => {
+    const { cloud, olds, ids, end } = await rolling('fresh', '');
+
+    expect(await end()).toMatchObject({
+      code: 0,
+      fewestReady: 2,
+      stderr: expect.stringContaining('Evicted default/fresh.'),
+    });
+    expect([cloud.capacity('fresh'), ids().filter((id) => olds.includes(id))]).toEqual([2, []]);
+    expect([await nodeNamed('fresh-0'), await nodeNamed('fresh-1')]).toEqual([
+      undefined,
+      undefined,
+    ]);
+  });
+
+  it('keeps and uncordons a Node that it cannot drain, and rolls the rest', async () => {
+    const { cloud, olds, ids, end } = await rolling('held', '--drain-timeout 30s');
+
+    expect(await end({ syncs: false })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('default/held has not stopped'),
+    });
+    expect([cloud.capacity('held'), ids().filter((id) => olds.includes(id))]).toEqual([
+      2,
+      [olds[0]],
+    ]);
+    expect((await nodeNamed('held-0')).spec.unschedulable).toBeUndefined();
+  });
+
+  it('lifts the cordon and takes the new machine back when it is interrupted', async () => {
+    const { cloud, olds, ids, until, end, interrupt } = await rolling('halted', '');
+    await until(async () => !(await hasPod('halted')), { syncs: false });
+    interrupt();
+
+    expect((await end({ syncs: false })).code).toBe(130);
+    expect([cloud.capacity('halted'), ids()]).toEqual([2, olds]);
+    expect((await nodeNamed('halted-0')).spec.unschedulable).toBeUndefined();
+  });
+
+  it('names in a dry run the pod that would stop it', async () => {
+    const { cloud, end } = await rolling('tried', '--dry-run', { managed: false });
+    expect(await end()).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('--evict-unmanaged'),
+    });
+    expect([cloud.capacity('tried'), await hasPod('tried')]).toEqual([2, true]);
+  });
+
+  it('launches nothing for a cluster that knows none of the machines', async () => {
+    aws.addAutoScalingGroup({ name: 'far', desiredCapacity: 1 });
+    expect((await run('far', 'roll far --drain')).stderr).toContain('has a Node in this cluster');
+    expect(aws.machines('far')).toHaveLength(1);
   });
 });
 

@@ -1,4 +1,4 @@
-// What `grow` and `delete` share: the dry run, the report, and the wait with its progress.
+// What the commands that change a group share: the dry run, the report, and the wait with its progress.
 import {
   CloudError,
   type CloudProvider,
@@ -37,10 +37,10 @@ export interface Written {
 export interface Change {
   readonly groupId: string;
   /** What a machine is once the change is complete. */
-  readonly goal: 'running' | 'gone';
+  readonly goal: 'running' | 'gone' | 'replaced' | 'stopped';
   /** It may cancel placeholders, which the cloud needs tidying after. */
   readonly cancelsPlaceholders?: boolean;
-  write(group: NodeGroup, options: WriteOptions): Promise<Written>;
+  write(session: Session, options: WriteOptions): Promise<Written>;
 }
 
 export const timeoutOption = (description: string): Option =>
@@ -61,8 +61,12 @@ function progressOf(event: ProviderEvent): string | undefined {
       return `${nodeName(event.groupId, event.instance)} ${statusOf(event.instance)}`;
     case 'instance-removed':
       return `${nodeName(event.groupId, event.instance)} gone`;
+    case 'instance-notice':
+      return `${nodeName(event.groupId, event.instance)} has a notice: ${event.instance.notice?.kind}`;
     case 'launch-failed':
     case 'delete-failed':
+    case 'start-failed':
+    case 'stop-failed':
       return `${event.type.replace('-', ' ')}: ${event.failure.cloudCode ?? event.failure.code}`;
     case 'refresh-failed':
       return `cannot read the group: ${describeFailure(event.error)}`;
@@ -80,44 +84,68 @@ function shortfallError({ status, shortfall, failure }: WaitResult, change: Chan
   );
 }
 
-export async function makeChange(
+/** A group that is open for a change. */
+export interface Session {
+  readonly provider: CloudProvider;
+  readonly group: NodeGroup;
+  readonly elapsed: () => string;
+  /** From now on the group's events are shown as progress, and given to `listener`. */
+  readonly follow: (listener?: (event: ProviderEvent) => void) => void;
+}
+
+/** Opens the group under the lock that the flags name, or read-only for a dry run. */
+export async function withSession(
+  invocation: Invocation,
+  flags: LockFlags & { readonly dryRun?: boolean },
+  groupId: string,
+  use: (session: Session) => Promise<void>,
+): Promise<void> {
+  const { terminal, host } = invocation;
+  const elapsed = stopwatch(host.clock);
+  let onEvent: ((event: ProviderEvent) => void) | undefined;
+  const access: Access = {
+    readOnly: flags.dryRun ?? false,
+    lock: flags.dryRun ? undefined : await lockFrom(invocation, flags),
+    onEvent: (event) => onEvent?.(event),
+    onProgress: (progress) => terminal.note(`${elapsed()} ${describePhase(progress)}`),
+  };
+  await invocation.withProvider(access, (provider) => {
+    const group = provider.nodeGroup(groupId);
+    const follow: Session['follow'] = (listener) => {
+      onEvent = (event) => {
+        if (event.groupId !== group.id) return;
+        const progress = progressOf(event);
+        if (progress) terminal.note(`${elapsed()} ${progress}`);
+        listener?.(event);
+      };
+    };
+    return use({ provider, group, elapsed, follow });
+  });
+}
+
+export function makeChange(
   invocation: Invocation,
   flags: ChangeFlags,
   change: Change,
 ): Promise<void> {
-  const { terminal, signal, host } = invocation;
+  const { terminal, signal } = invocation;
   const { dryRun = false, timeout: timeoutMs } = flags;
   const wait = flags.wait ?? (invocation.cloud.mustWait && !dryRun);
-  const elapsed = stopwatch(host.clock);
-  let followed: string | undefined;
 
-  const onEvent = (event: ProviderEvent): void => {
-    const progress = followed !== undefined && event.groupId === followed && progressOf(event);
-    if (progress) terminal.note(`${elapsed()} ${progress}`);
-  };
-
-  const perform = async (provider: CloudProvider): Promise<void> => {
-    const group = provider.nodeGroup(change.groupId);
-    const { operation, summary, details } = await change.write(group, { signal, dryRun });
+  return withSession(invocation, flags, change.groupId, async (session) => {
+    const { provider, group, elapsed } = session;
+    const { operation, summary, details } = await change.write(session, { signal, dryRun });
     // Said before the wait, so that one who interrupts it knows that the write stands.
     if (flags.output === 'text') terminal.line(oneLine(summary));
     else if (wait) terminal.note(summary);
 
-    followed = group.id;
+    session.follow();
     const result = wait ? await waitFor(provider, operation, { timeoutMs, signal }) : undefined;
     if ((wait || change.cancelsPlaceholders) && !dryRun)
-      await seeCleanUpThrough(invocation, provider, group);
+      await seeCleanUpThrough(invocation, provider, group, signal);
     await terminal.result(flags, { dryRun, operation, ...details, result }, () => {
       if (result?.status === 'done') terminal.line(`Done in ${elapsed()}.`);
     });
     if (result && result.status !== 'done') throw shortfallError(result, change);
-  };
-
-  const access: Access = {
-    readOnly: dryRun,
-    lock: dryRun ? undefined : await lockFrom(invocation, flags),
-    onEvent,
-    onProgress: (progress) => terminal.note(`${elapsed()} ${describePhase(progress)}`),
-  };
-  await invocation.withProvider(access, perform);
+  });
 }

@@ -11,9 +11,10 @@ const PATIENCE_MS = 120_000;
  * A server has those refreshes; a command must stay for them.
  */
 export async function seeCleanUpThrough(
-  { terminal, host: { clock, signal } }: Invocation,
+  { terminal, host: { clock } }: Invocation,
   provider: CloudProvider,
   group: NodeGroup,
+  signal: AbortSignal | undefined,
 ): Promise<void> {
   const isUnfinished = (): boolean => group.health.unfinished === true;
   const refresh = (): Promise<void> => provider.refresh({ signal });

@@ -1,10 +1,11 @@
 import { CloudError, type NodeGroup, type WriteOptions } from '@nodegroups/core';
 import { reviseError } from '@nodegroups/core/driver';
-import type { Cluster, RetireResult } from '@nodegroups/kube';
+import type { Cluster, DrainResult, RetireResult } from '@nodegroups/kube';
 import { type Command, Option } from 'commander';
 import { durationMs } from './arguments.js';
 import type { LockFlags } from './kubernetes.js';
 import { misuse } from './mistake.js';
+import type { Terminal } from './output/terminal.js';
 
 export interface DrainFlags extends LockFlags {
   readonly drain?: boolean;
@@ -65,15 +66,25 @@ function withFlagNames(message: string): string {
   );
 }
 
+/** `deleteNodes` stands in for the group's own. It is asked for dry runs first, and last for the delete. */
 export async function drainAndDelete(
   cluster: Cluster,
   group: NodeGroup,
+  deleteNodes: NodeGroup['deleteNodes'],
   ids: readonly string[],
   options: DrainFlags & WriteOptions & { force?: boolean },
 ): Promise<RetireResult> {
   const { retireNodes } = await import('@nodegroups/kube');
+  const standIn = new Proxy(group, {
+    get(_, name: keyof NodeGroup) {
+      if (name === 'deleteNodes') return deleteNodes;
+      const member = group[name];
+      // A handle has private fields, which the proxy lacks.
+      return typeof member === 'function' ? member.bind(group) : member;
+    },
+  });
   try {
-    return await retireNodes(options.dryRun ? cluster.dryRun() : cluster, group, ids, {
+    return await retireNodes(options.dryRun ? cluster.dryRun() : cluster, standIn, ids, {
       ...options,
       timeoutMs: options.drainTimeout,
       abandonTerminatingAfterMs: options.abandonTerminatingAfter,
@@ -82,4 +93,9 @@ export async function drainAndDelete(
     if (!(error instanceof CloudError)) throw error;
     throw reviseError(error, { message: withFlagNames(error.message) });
   }
+}
+
+export function reportDrain(terminal: Terminal, drain: DrainResult, dryRun?: boolean): void {
+  for (const pod of drain.evicted) terminal.note(`${dryRun ? 'Would evict' : 'Evicted'} ${pod}.`);
+  for (const pod of drain.blocked) terminal.warn(`a disruption budget holds ${pod} for now`);
 }

@@ -1,6 +1,15 @@
-import { CloudError, type Instance, type NodeGroup } from '@nodegroups/core';
-import { quote } from '@nodegroups/core/driver';
+import { isIP } from 'node:net';
+import {
+  type CallOptions,
+  CloudError,
+  type CloudProvider,
+  findInstance,
+  type Instance,
+  type NodeGroup,
+} from '@nodegroups/core';
+import { quote, toCloudError } from '@nodegroups/core/driver';
 import { misuse } from './mistake.js';
+import { describeFailure } from './output/text.js';
 
 const isNumber = (text: string): boolean => /^\d+$/.test(text);
 
@@ -14,26 +23,80 @@ export function nodeName(groupId: string, { id, nativeId, placeholder }: Instanc
   return isNumber(name) ? `${groupId}_${name}` : name;
 }
 
-/**
- * The one machine of the group that `name` means: by its short name, by its provider id, or as the
- * Kubernetes Node whose provider id is `idOfNode`.
- */
-export function findNode(group: NodeGroup, name: string, idOfNode?: string): Instance {
+export const nodeNames = (groupId: string, machines: readonly Instance[]): string =>
+  machines.map((machine) => nodeName(groupId, machine)).join(', ');
+
+export const NODE_HELP = 'names, host names, addresses or provider ids, as "nodes" lists them';
+
+export interface Search extends CallOptions {
+  /** Provider ids by the names of their Kubernetes Nodes, which then count as names too. */
+  readonly idsOfNodes?: ReadonlyMap<string | undefined, string | undefined> | undefined;
+  /** Is told of a name that the group does not know, which is otherwise an error. */
+  readonly onUnknown?: ((name: string) => void) | undefined;
+}
+
+const notAMember = (group: NodeGroup, name: string, why: string): CloudError =>
+  new CloudError('not-a-member', `${quote(group.id)} has no node ${quote(name)}: ${why}`);
+
+function byName(group: NodeGroup, name: string, idOfNode?: string): Instance | undefined {
   const isMeant = (node: Instance): boolean =>
     node.id === name || node.id === idOfNode || nodeName(group.id, node) === name;
   const matches = group.nodes().filter((node) => !node.placeholder && isMeant(node));
-  const [match] = matches;
-  if (match && matches.length === 1) return match;
-  if (match) {
-    const ids = matches.map(({ id }) => id).join(', ');
-    throw misuse(`${quote(name)} could be any of ${ids}: give the provider id`);
-  }
+  if (matches.length < 2) return matches[0];
+  const ids = matches.map(({ id }) => id).join(', ');
+  throw misuse(`${quote(name)} could be any of ${ids}: give the provider id`);
+}
 
-  const advice = isNumber(name)
-    ? 'name the machines, not their number'
-    : 'give a name or provider id';
-  throw new CloudError(
-    'not-a-member',
-    `${quote(group.id)} has no node ${quote(name)}: ${advice}, as the command "nodes" lists them`,
-  );
+async function byHost(
+  provider: CloudProvider,
+  group: NodeGroup,
+  name: string,
+  { signal, onUnknown: mayHaveGone }: Search,
+): Promise<Instance | undefined> {
+  // A number is a count, or part of an address.
+  const isHostname = /^\w[\w.-]*$/.test(name) && !/^[\d.]+$/.test(name);
+  if (!isHostname && !isIP(name)) return undefined;
+  const by = isIP(name) ? { address: name } : { hostname: name };
+  const found = await findInstance(provider, by, { signal }).catch((thrown: unknown) => {
+    const error = toCloudError(thrown);
+    if (error.code === 'aborted') throw error;
+    if (error.code === 'conflict') throw misuse(`${error.message}: give the provider id`);
+    // A name that may have gone is passed over either way, so a missing right must not stop a roll.
+    if (mayHaveGone && error.code === 'permission-denied') return undefined;
+    const why = `host names and addresses cannot be looked up: ${describeFailure(error)}`;
+    throw notAMember(group, name, why);
+  });
+  if (!found || found.group.id === group.id) return found?.instance;
+  // Another group may have been given its address since.
+  if (mayHaveGone) return undefined;
+  throw notAMember(group, name, `it belongs to ${quote(found.group.id)}`);
+}
+
+/**
+ * The machines of the group that `names` mean, each once. A short name, a provider id or a Node's name
+ * comes first, so that no host name can change what a script deletes.
+ */
+export async function findNodes(
+  { provider, group }: { provider: CloudProvider; group: NodeGroup },
+  names: readonly string[],
+  search: Search,
+): Promise<Instance[]> {
+  const { idsOfNodes, onUnknown } = search;
+  const machines = new Map<string, Instance>();
+  for (const name of names) {
+    const idOfNode = idsOfNodes?.get(name);
+    const machine =
+      byName(group, name, idOfNode) ??
+      (idOfNode ? undefined : await byHost(provider, group, name, search));
+    if (machine) machines.set(machine.id, machine);
+    else if (isNumber(name))
+      throw notAMember(
+        group,
+        name,
+        'name the machines, not their number, as the command "nodes" lists them',
+      );
+    else if (onUnknown) onUnknown(name);
+    else throw notAMember(group, name, `give ${NODE_HELP}`);
+  }
+  return [...machines.values()];
 }

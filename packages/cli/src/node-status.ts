@@ -14,3 +14,9 @@ export function countByStatus(group: NodeGroup): Record<Status, number> {
   for (const node of group.nodes()) counts[statusOf(node)]++;
   return counts;
 }
+
+/** Those of `machines` that the group still has, and is not deleting, as they are now. */
+export function staying(group: NodeGroup, machines: readonly Instance[]): Instance[] {
+  const ids = new Set(machines.map(({ id }) => id));
+  return group.nodes().filter(({ id, state }) => ids.has(id) && state !== 'deleting');
+}

@@ -9,6 +9,8 @@ import { addGrow } from './commands/grow.js';
 import { addInstanceTypes } from './commands/instance-types.js';
 import { addList } from './commands/list.js';
 import { addNodes } from './commands/nodes.js';
+import { addPower } from './commands/power.js';
+import { addRoll } from './commands/roll.js';
 import { addServe } from './commands/serve.js';
 import { addTemplate } from './commands/template.js';
 import { addVerify } from './commands/verify.js';
@@ -21,7 +23,8 @@ import { addProviderFlags, type ProviderFlags } from './providers/flags.js';
 const EXAMPLES = `
 Try it, with no account:
   nodegroups --simulate list --prices
-  nodegroups --simulate grow web 2 --wait`;
+  nodegroups --simulate grow web 2 --wait
+  nodegroups --simulate roll web --outdated`;
 
 function buildProgram(host: Host): Command {
   const { version } = createRequire(import.meta.url)('#manifest') as { version: string };
@@ -49,7 +52,7 @@ export async function run(args: readonly string[], host: Host): Promise<number> 
   const invocation = new Invocation(host, () => program.opts<ProviderFlags>());
   const sections = {
     'Look:': [addList, addNodes, addTemplate, addInstanceTypes, addDoctor],
-    'Change:': [addGrow, addDelete, addVerify, addAddons, addCluster],
+    'Change:': [addGrow, addDelete, addRoll, addPower, addVerify, addAddons, addCluster],
     'Run:': [addServe],
   };
   for (const [heading, commands] of Object.entries(sections)) {

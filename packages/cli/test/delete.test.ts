@@ -1,8 +1,9 @@
 import { describe, expect, it } from '@jest/globals';
 import { createAwsProvider } from '@nodegroups/aws';
+import { CloudError } from '@nodegroups/core';
 import { FakeAws, ManualClock } from '@nodegroups/testing';
 import { nodegroups } from './support/command.js';
-import { onMemoryCloud } from './support/memory.js';
+import { onDescribedCloud, onMemoryCloud } from './support/memory.js';
 import { offer } from './support/provider-module.js';
 
 describe('delete', () => {
@@ -113,3 +114,86 @@ describe('delete', () => {
     expect(web.ids).toEqual(['memory://web/2', 'memory://web/3']);
   });
 });
+
+describe('a node', () => {
+  it.each(['host-2', 'HOST-2.lan', '10.0.0.2'])('can be named as %s', async (name) => {
+    const { run, cloud } = onDescribedCloud();
+    expect((await run('delete', 'web', name)).code).toBe(0);
+    expect(cloud.removals).toEqual([{ id: 'memory://web/2', cause: 'named' }]);
+  });
+
+  it("keeps its listed name, though another's host name is the same", async () => {
+    const { run, web } = onDescribedCloud();
+    web.change('memory://web/1', { hostname: 'web_2' });
+    await run('delete', 'web', 'web_2');
+    expect(web.ids).toEqual(['memory://web/1', 'memory://web/3']);
+  });
+
+  it.each([
+    ['twin', 2, 'fits more than one machine: memory://web/1 and memory://web/2'],
+    ['10.0.0.4', 1, 'it belongs to "gpu"'],
+    ['10', 1, 'not their number'],
+    ['host-9', 1, 'has no node "host-9"'],
+  ])('is never guessed from %s', async (name, code, reason) => {
+    const { run, cloud, web, gpu } = onDescribedCloud();
+    gpu.seed(1);
+    web.change('memory://web/1', { hostname: 'twin.a' });
+    web.change('memory://web/2', { hostname: 'twin.b' });
+    web.change('memory://web/3', { hostname: '10.lan' });
+
+    expect(await run('delete', 'web', name)).toMatchObject({
+      code,
+      stderr: expect.stringContaining(reason),
+    });
+    expect(cloud.writes).toEqual([]);
+  });
+
+  it('needs no right to describe, unless it is named by its host', async () => {
+    const describe = () => Promise.reject(new CloudError('permission-denied', 'it needs vm:Read'));
+    const { run, web } = onDescribedCloud({ describe });
+
+    expect((await run('delete', 'web', 'host-1')).stderr).toContain('it needs vm:Read');
+    expect((await run('delete', 'web', 'web_2')).code).toBe(0);
+    expect(web.ids).toEqual(['memory://web/1', 'memory://web/3']);
+  });
+});
+
+describe('delete --replace', () => {
+  it('ends at the same size, even past the minimum', async () => {
+    const { run, web } = onMemoryCloud();
+    const { code, stdout } = await run('delete', 'web', 'web_1', 'web_2', '--replace', '--wait');
+
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/^Replacing web_1, web_2: the target of "web" stays at 3.\nDone/);
+    expect(web.machines).toMatchObject(
+      [3, 4, 5].map((n) => ({ id: `memory://web/${n}`, state: 'running' })),
+    );
+  });
+});
+
+describe.each(['reads show', 'only a call shows'])(
+  'delete --unless-protected, where %s it',
+  (how) => {
+    function setUp() {
+      const protectedAmong = async () => ['memory://web/2'];
+      const setting = onDescribedCloud(how === 'reads show' ? {} : { protectedAmong });
+      if (how === 'reads show') setting.web.change('memory://web/2', { protected: true });
+      return setting;
+    }
+    const args = ['delete', 'web', 'web_1', 'web_2', '--unless-protected'];
+
+    it('says which it passed over', async () => {
+      const { run, web } = setUp();
+      expect((await run(...args)).stdout).toBe(
+        'Deleting web_1: the target of "web" goes from 3 to 2. Passed over as protected: web_2.\n',
+      );
+      expect(web.ids).toEqual(['memory://web/2', 'memory://web/3']);
+    });
+
+    it('says so in a dry run too', async () => {
+      const { run, cloud } = setUp();
+      const { stdout } = await run(...args, '--dry-run', '-o', 'json');
+      expect([JSON.parse(stdout).passedOver, cloud.writes]).toEqual([['memory://web/2'], []]);
+    });
+  },
+);

@@ -2,7 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { CloudError } from '@nodegroups/core';
 import { parse } from 'yaml';
 import { lines, nodegroups, scratchFile } from './support/command.js';
-import { onMemoryCloud } from './support/memory.js';
+import { onDescribedCloud, onMemoryCloud } from './support/memory.js';
 
 describe('list', () => {
   it('shows each group, and only the states that some machine is in', async () => {
@@ -92,13 +92,38 @@ describe('nodes', () => {
 
     expect((await run('nodes', 'web')).stdout).toBe(
       lines(
-        'NAME         STATUS    ZONE   PROTECTED   REASON',
-        'web_1        running   -      -           -',
-        'web_2        running   z1     yes         -',
-        'web_3        standby   -      -           -',
-        '(unfilled)   failed    -      -           NoStock: the zone has no machines left',
+        'NAME         STATUS    AGE   ZONE   PROTECTED   REASON',
+        'web_1        running   32s   -      -           -',
+        'web_2        running   32s   z1     yes         -',
+        'web_3        standby   32s   -      -           -',
+        '(unfilled)   failed    -     -      -           NoStock: the zone has no machines left',
       ),
     );
+  });
+
+  it('shows who each machine is, and what is wrong with it', async () => {
+    const { run, web, cloud } = onDescribedCloud();
+    await cloud.clock.advance(3 * 86_400_000);
+    const notice = { kind: 'maintenance', at: cloud.clock.now() + 600_000 } as const;
+    web.change('memory://web/1', { machineType: 'big', outdated: true, notice });
+    web.change('memory://web/2', { outdated: false, power: 'off' });
+    web.change('memory://web/3', { power: 'on', healthy: false });
+
+    expect((await run('nodes', 'web')).stdout).toBe(
+      lines(
+        'NAME    STATUS    AGE   HOSTNAME     ADDRESS    TYPE   OUTDATED   POWER   HEALTH      NOTICE',
+        'web_1   running   3d    host-1.lan   10.0.0.1   big    yes        -       -           maintenance in 10m',
+        'web_2   running   3d    host-2.lan   10.0.0.2   -      no         off     -           -',
+        'web_3   running   3d    host-3.lan   10.0.0.3   -      -          -       unhealthy   -',
+      ),
+    );
+    expect(JSON.parse((await run('nodes', 'web', '-o', 'json')).stdout)[0]).toMatchObject({
+      name: 'web_1',
+      hostname: 'host-1.lan',
+      privateAddresses: ['10.0.0.1'],
+      outdated: true,
+      notice,
+    });
   });
 
   it('gives scripts the same data as JSON and as YAML', async () => {
@@ -112,7 +137,7 @@ describe('nodes', () => {
   it("keeps the cloud's text from breaking a line or steering the terminal", async () => {
     const { run, web } = onMemoryCloud();
     web.change('memory://web/1', { zone: 'a\x1b[2J\r\nb\u202e' });
-    expect((await run('nodes', 'web')).stdout).toContain('web_1   running   a [2J b\n');
+    expect((await run('nodes', 'web')).stdout).toContain('web_1   running   0s    a [2J b\n');
   });
 
   it.each(['json', 'yaml'])(

@@ -147,6 +147,35 @@ describe('--cloud-provider metal', () => {
     expect(JSON.parse((await run('nodes', 'workers', '-o', 'json')).stdout)).toEqual([second]);
   });
 
+  it('rolls in place where no machine is free, once it is allowed to', async () => {
+    const site = await TestSite.built({
+      groups: [{ name: 'workers', minSize: 2, machines: at(W1, W2) }],
+    });
+    const { run } = commandsOn(site);
+    expect((await run('roll', 'workers')).stderr).toContain('give --max-unavailable');
+    expect((await run('roll', 'workers', '--outdated')).stderr).toContain('cannot tell');
+    expect(site.rack.resets).toEqual([]);
+
+    expect((await run('roll', 'workers', '--max-unavailable', '1')).code).toBe(0);
+    expect((await run('delete', 'workers', W1, '--replace')).code).toBe(0);
+
+    expect(site.rack.resets).toHaveLength(3);
+    expect([...site.rack.cluster.nodes.keys()].sort()).toEqual([A, W1, W2]);
+  });
+
+  it('takes back a join that failed in a roll, before it exits', async () => {
+    const site = await TestSite.built({
+      groups: [{ name: 'workers', minSize: 1, machines: at(W1, W2) }],
+    });
+    site.rack.brokenJoins.add(W2);
+
+    expect((await commandsOn(site).run('roll', 'workers')).code).toBe(1);
+    expect([W1, W2].map((it) => site.state.machines[it].claim?.status)).toEqual([
+      'running',
+      undefined,
+    ]);
+  });
+
   it('is served, with its ping, and can be listed meanwhile', async () => {
     const { serve, run } = commandsOn(await TestSite.built());
     const { client, http } = await serve();

@@ -54,6 +54,32 @@ describe('serve', () => {
     );
   });
 
+  it("logs and counts the cloud's notices, and why machines went", async () => {
+    const { client, cloud, web, metrics, log } = await serving();
+    web.change('memory://web/1', { notice: { kind: 'interruption' } });
+    await client.call('NodeGroupDeleteNodes', {
+      id: 'web',
+      nodes: [{ providerID: 'memory://web/2' }],
+    });
+    web.remove('memory://web/1', 'outside');
+    await cloud.clock.advance(60_000);
+    await client.call('Refresh');
+
+    expect(await metrics()).toEqual(
+      expect.arrayContaining([
+        'nodegroups_notices_total{group="web",kind="interruption"} 1',
+        'nodegroups_removals_total{group="web",cause="deleted"} 1',
+        'nodegroups_removals_total{group="web",cause="interruption"} 1',
+      ]),
+    );
+    expect(log()).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ level: 'warn', msg: 'instance-notice' }),
+        expect.objectContaining({ msg: 'instance-removed', cause: 'interruption' }),
+      ]),
+    );
+  });
+
   it('drops the gauges of a group that has gone', async () => {
     const { client, cloud, metrics } = await serving();
     expect(await metrics()).toContain('nodegroups_group_target_size{group="gpu"} 0');

@@ -1,65 +1,112 @@
-import type { Instance, NodeGroup, Operation, WriteOptions } from '@nodegroups/core';
+import {
+  CloudError,
+  type Instance,
+  type NodeGroup,
+  type Operation,
+  type WriteOptions,
+} from '@nodegroups/core';
 import { quote } from '@nodegroups/core/driver';
-import type { Command } from 'commander';
-import { addChangeFlags, type ChangeFlags, makeChange, type Written } from '../change.js';
+import { type Command, Option } from 'commander';
+import {
+  addChangeFlags,
+  type ChangeFlags,
+  makeChange,
+  type Session,
+  type Written,
+} from '../change.js';
 import {
   addDrainFlags,
   assertDrainIsAsked,
   drainAndDelete,
   type DrainFlags,
   providerIdsByNodeName,
+  reportDrain,
 } from '../drain.js';
 import type { Invocation } from '../invocation.js';
 import { connect } from '../kubernetes.js';
 import { misuse } from '../mistake.js';
-import { findNode, nodeName } from '../node-names.js';
+import { findNodes, NODE_HELP, nodeName, nodeNames } from '../node-names.js';
+import { staying } from '../node-status.js';
 import { count } from '../output/text.js';
+import { protectedAmong } from '../protection.js';
 
 interface DeleteFlags extends ChangeFlags, DrainFlags {
   readonly unfilled?: boolean;
   readonly force?: boolean;
+  readonly replace?: boolean;
+  readonly unlessProtected?: boolean;
 }
 
 function summarize(
-  machines: readonly Instance[],
-  placeholders: readonly Instance[],
+  doomed: readonly Instance[],
+  passedOver: readonly Instance[],
   { groupId, from, to }: Operation,
-  dryRun: boolean | undefined,
+  { dryRun, replace }: DeleteFlags,
 ): string {
+  const machines = doomed.filter(({ placeholder }) => !placeholder);
   const parts = machines.map((machine) => nodeName(groupId, machine));
-  if (placeholders.length > 0) parts.push(count(placeholders.length, 'placeholder'));
-  if (parts.length === 0) return `Nothing to do: ${quote(groupId)} has no placeholders.`;
+  if (doomed.length > machines.length)
+    parts.push(count(doomed.length - machines.length, 'placeholder'));
+  const spared =
+    passedOver.length > 0 ? ` Passed over as protected: ${nodeNames(groupId, passedOver)}.` : '';
+  if (parts.length === 0)
+    return spared
+      ? `Nothing to do.${spared}`
+      : `Nothing to do: ${quote(groupId)} has no placeholders.`;
+  const [would, doing] = replace ? ['Would replace', 'Replacing'] : ['Would delete', 'Deleting'];
   const target = from === to ? `stays at ${to}` : `goes from ${from} to ${to}`;
-  return `${dryRun ? 'Would delete' : 'Deleting'} ${parts.join(', ')}: the target of ${quote(groupId)} ${target}.`;
+  return `${dryRun ? would : doing} ${parts.join(', ')}: the target of ${quote(groupId)} ${target}.${spared}`;
+}
+
+/** A machine that was protected during its drain stays. The error has its Node kept, and uncordoned. */
+function assertAllWent(group: NodeGroup, doomed: readonly Instance[]): void {
+  const kept = staying(group, doomed);
+  if (kept.length === 0) return;
+  const accepted = doomed.map(({ id }) => id).filter((id) => !kept.some((it) => it.id === id));
+  const message = `protected during the drain, and so kept: ${nodeNames(group.id, kept)}`;
+  throw new CloudError('conflict', message, { effect: accepted[0] ? 'partial' : 'none', accepted });
 }
 
 async function deleteNamed(
   invocation: Invocation,
-  group: NodeGroup,
+  session: Session,
   names: readonly string[],
   options: DeleteFlags & WriteOptions,
 ): Promise<Written> {
   const { terminal } = invocation;
-  const { signal, dryRun, force } = options;
+  const { group } = session;
+  const { signal, dryRun, force, replace, unlessProtected } = options;
   const cluster = options.drain ? await connect(invocation, options) : undefined;
   const idsOfNodes = cluster && (await providerIdsByNodeName(cluster, signal));
-  const named = names.map((name) => findNode(group, name, idsOfNodes?.get(name)));
-  const machines = [...new Map(named.map((machine) => [machine.id, machine])).values()];
+  const named = await findNodes(session, names, { signal, idsOfNodes });
+  const spared = unlessProtected ? await protectedAmong(group, named, signal) : [];
+  const machines = named.filter((machine) => !spared.includes(machine));
   const placeholders = options.unfilled
     ? group.nodes().filter(({ placeholder }) => placeholder)
     : [];
   const ids = [...machines, ...placeholders].map(({ id }) => id);
-  const written = (operation: Operation): Written => ({
-    operation,
-    summary: summarize(machines, placeholders, operation, dryRun),
-  });
-  if (!cluster) return written(await group.deleteNodes(ids, { signal, dryRun, force }));
+  const how = { force, replace, unlessProtected };
+  const written = (operation: Operation, details?: object): Written => {
+    // One may have been protected since we looked.
+    const passedOver = unlessProtected && !dryRun ? staying(group, named) : spared;
+    const going = machines.filter(({ id }) => !passedOver.some((it) => it.id === id));
+    return {
+      operation,
+      summary: summarize([...going, ...placeholders], passedOver, operation, options),
+      details: { ...details, passedOver: unlessProtected && passedOver.map(({ id }) => id) },
+    };
+  };
+  if (!cluster) return written(await group.deleteNodes(ids, { ...how, signal, dryRun }));
 
+  const deleteNodes: NodeGroup['deleteNodes'] = async (nodes, given) => {
+    const operation = await group.deleteNodes(nodes, { ...given, ...how });
+    if (unlessProtected && !given?.dryRun && nodes.length > 0) assertAllWent(group, machines);
+    return operation;
+  };
   if (!dryRun) terminal.note(`Draining ${count(machines.length, 'machine')}.`);
-  const { operation, ...drain } = await drainAndDelete(cluster, group, ids, options);
-  for (const pod of drain.evicted) terminal.note(`${dryRun ? 'Would evict' : 'Evicted'} ${pod}.`);
-  for (const pod of drain.blocked) terminal.warn(`a disruption budget holds ${pod} for now`);
-  return { ...written(operation), details: { drain } };
+  const { operation, ...drain } = await drainAndDelete(cluster, group, deleteNodes, ids, options);
+  reportDrain(terminal, drain, dryRun);
+  return written(operation, { drain });
 }
 
 export function addDelete(program: Command, invocation: Invocation): void {
@@ -67,11 +114,14 @@ export function addDelete(program: Command, invocation: Invocation): void {
     .command('delete')
     .description('delete the named machines, and no others')
     .argument('<group>', "the group's name")
-    .argument(
-      '[node...]',
-      'names or provider ids, as "nodes" lists them; with --drain, Node names too',
-    )
+    .argument('[node...]', `${NODE_HELP}; with --drain, Node names too`)
     .option('--unfilled', 'also cancel the placeholders that the cloud has not filled')
+    .addOption(
+      new Option('--replace', 'keep the target, so that new machines take their place').conflicts(
+        'unfilled',
+      ),
+    )
+    .option('--unless-protected', 'pass over protected machines')
     .option('--force', "go below the group's minimum");
   addDrainFlags(addChangeFlags(command)).action(
     (groupId: string, names: string[], flags: DeleteFlags) => {
@@ -80,9 +130,10 @@ export function addDelete(program: Command, invocation: Invocation): void {
       assertDrainIsAsked(flags);
       return makeChange(invocation, flags, {
         groupId,
-        goal: 'gone',
+        goal: flags.replace ? 'replaced' : 'gone',
         cancelsPlaceholders: flags.unfilled,
-        write: (group, options) => deleteNamed(invocation, group, names, { ...flags, ...options }),
+        write: (session, options) =>
+          deleteNamed(invocation, session, names, { ...flags, ...options }),
       });
     },
   );

@@ -37,7 +37,7 @@ export function addGrow(program: Command, invocation: Invocation): void {
     makeChange(invocation, flags, {
       groupId,
       goal: 'running',
-      write: (group, options) => grow(group, amount, flags, options),
+      write: ({ group }, options) => grow(group, amount, flags, options),
     }),
   );
 }

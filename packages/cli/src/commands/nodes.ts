@@ -1,39 +1,70 @@
-import type { Instance } from '@nodegroups/core';
-import { quote } from '@nodegroups/core/driver';
+import type { Instance, InstanceDetails, NodeGroup } from '@nodegroups/core';
+import { quote, throwIfAborted, toCloudError } from '@nodegroups/core/driver';
 import type { Command } from 'commander';
 import type { Invocation } from '../invocation.js';
 import { nodeName } from '../node-names.js';
 import { type Status, statusOf } from '../node-status.js';
 import type { Column } from '../output/table.js';
 import { type OutputFlags, outputOption } from '../output/terminal.js';
-import { describeFailure } from '../output/text.js';
+import { describeFailure, roughDuration } from '../output/text.js';
 
-type Row = Instance & { readonly name: string; readonly status: Status };
+type Row = Instance & Partial<InstanceDetails> & { readonly name: string; readonly status: Status };
 
-const COLUMNS: Column<Row>[] = [
-  { heading: 'NAME', cell: (row) => row.name },
-  { heading: 'STATUS', cell: (row) => row.status },
-  { heading: 'ZONE', cell: (row) => row.zone, optional: true },
-  { heading: 'SPOT', cell: (row) => (row.spot ? 'yes' : undefined), optional: true },
-  { heading: 'PROTECTED', cell: (row) => (row.protected ? 'yes' : undefined), optional: true },
-  { heading: 'REASON', cell: (row) => row.failure && describeFailure(row.failure), optional: true },
-];
+function columnsAt(now: number): Column<Row>[] {
+  const yesIf = (fact: boolean | undefined) => (fact ? 'yes' : undefined);
+  const optional: Record<string, Column<Row>['cell']> = {
+    AGE: ({ createdAt }) => (createdAt === undefined ? undefined : roughDuration(now - createdAt)),
+    HOSTNAME: (row) => row.hostname,
+    ADDRESS: ({ privateAddresses, name }) => privateAddresses?.find((it) => it !== name),
+    TYPE: (row) => row.machineType,
+    ZONE: (row) => row.zone,
+    SPOT: (row) => yesIf(row.spot),
+    PROTECTED: (row) => yesIf(row.protected),
+    OUTDATED: ({ outdated }) => (outdated === false ? 'no' : yesIf(outdated)),
+    POWER: ({ power }) => (power === 'on' ? undefined : power),
+    HEALTH: ({ healthy }) => (healthy === false ? 'unhealthy' : undefined),
+    NOTICE: ({ notice }) =>
+      notice?.at === undefined
+        ? notice?.kind
+        : `${notice.kind} in ${roughDuration(notice.at - now)}`,
+    REASON: (row) => row.failure && describeFailure(row.failure),
+  };
+  return [
+    { heading: 'NAME', cell: (row) => row.name },
+    { heading: 'STATUS', cell: (row) => row.status },
+    ...Object.entries(optional).map(([heading, cell]) => ({ heading, cell, optional: true })),
+  ];
+}
+
+/** The details take further calls and rights, and the list is of use without them. */
+async function rowsOf({ terminal, signal }: Invocation, group: NodeGroup): Promise<Row[]> {
+  const described = await group.describeNodes?.(undefined, { signal }).catch((thrown: unknown) => {
+    throwIfAborted(signal);
+    terminal.warn(`some details are left out: ${describeFailure(toCloudError(thrown))}`);
+    return [];
+  });
+  const details = new Map(described?.map((it) => [it.id, it]));
+  return group.nodes().map((node) => ({
+    name: nodeName(group.id, node),
+    status: statusOf(node),
+    ...node,
+    ...details.get(node.id),
+  }));
+}
 
 export function addNodes(program: Command, invocation: Invocation): void {
-  const { terminal } = invocation;
+  const { terminal, host } = invocation;
   program
     .command('nodes')
     .description("list a group's machines")
     .argument('<group>', "the group's name")
     .addOption(outputOption())
     .action((groupId: string, flags: OutputFlags) =>
-      invocation.withProvider({ readOnly: true }, (provider) => {
+      invocation.withProvider({ readOnly: true }, async (provider) => {
         const group = provider.nodeGroup(groupId);
-        const rows = group
-          .nodes()
-          .map((node) => ({ name: nodeName(group.id, node), status: statusOf(node), ...node }));
+        const rows = await rowsOf(invocation, group);
         return terminal.result(flags, rows, () => {
-          if (rows.length > 0) terminal.table(COLUMNS, rows);
+          if (rows.length > 0) terminal.table(columnsAt(host.clock.now()), rows);
           else terminal.note(`${quote(group.id)} has no machines.`);
         });
       }),

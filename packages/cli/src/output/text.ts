@@ -30,6 +30,18 @@ export function describePhase({ machine, phase, status, detail }: PhaseProgress)
   return `${machine} ${phase} ${status}${detail === undefined ? '' : `: ${detail}`}`;
 }
 
+const UNITS = [
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['m', 60_000],
+] as const;
+
+/** In the largest unit that it fills twice, as `90m` or `3d`. Clocks differ, so it is never negative. */
+export function roughDuration(ms: number): string {
+  const [unit, size] = UNITS.find(([, length]) => ms >= 2 * length) ?? ['s', 1000];
+  return `${Math.max(0, Math.floor(ms / size))}${unit}`;
+}
+
 /** Returns the way to read the time since now, as `1:05`. */
 export function stopwatch(clock: Clock): () => string {
   const startedAt = clock.now();

@@ -33,9 +33,12 @@ function levelOf(event: Event): Level {
       return 'debug';
     case 'launch-failed':
     case 'delete-failed':
+    case 'start-failed':
+    case 'stop-failed':
     case 'refresh-failed':
       return 'error';
     case 'group-skipped':
+    case 'instance-notice':
     case 'warning':
       return 'warn';
     default:

@@ -31,7 +31,24 @@ export class Metrics {
       'group',
       'code',
     ]),
+    'start-failed': this.#counter(
+      'start_failures_total',
+      'Stopped machines that failed to start.',
+      ['group', 'code'],
+    ),
+    'stop-failed': this.#counter('stop_failures_total', 'Machines that failed to stop.', [
+      'group',
+      'code',
+    ]),
   };
+  readonly #notices = this.#counter('notices_total', "The cloud's notices about machines.", [
+    'group',
+    'kind',
+  ]);
+  readonly #removals = this.#counter('removals_total', 'Machines that have gone.', [
+    'group',
+    'cause',
+  ]);
   readonly #rpcs = this.#counter('grpc_calls_total', 'Calls from Cluster Autoscaler.', [
     'method',
     'status',
@@ -50,10 +67,19 @@ export class Metrics {
         return this.#cloudCallSeconds.observe({ operation }, durationMs / 1000);
       }
       case 'launch-failed':
-      case 'delete-failed': {
+      case 'delete-failed':
+      case 'start-failed':
+      case 'stop-failed': {
         const labels = { group: event.groupId, code: event.failure.code };
         return this.#failures[event.type].inc(labels, event.instanceIds.length || 1);
       }
+      case 'instance-notice':
+        return this.#notices.inc({
+          group: event.groupId,
+          kind: event.instance.notice?.kind ?? 'unknown',
+        });
+      case 'instance-removed':
+        return this.#removals.inc({ group: event.groupId, cause: event.cause ?? 'unknown' });
       case 'rpc': {
         const { method, status, durationMs } = event;
         this.#rpcs.inc({ method, status });

@@ -25,3 +25,25 @@ export function onMemoryCloud(
     start: (...args: string[]) => start([...flags(), ...args], { clock }),
   };
 }
+
+/** The same, where web_1 is also host-1.lan and 10.0.0.1, and a group can hold a roll's mark. */
+export function onDescribedCloud(more: object = {}) {
+  const describe = async (machines) =>
+    machines.map(({ id }) => {
+      const serial = id.split('/').at(-1);
+      return {
+        id,
+        hostname: `host-${serial}.lan`,
+        privateAddresses: [`10.0.0.${serial}`],
+        tags: {},
+      };
+    });
+  const setting = onMemoryCloud({
+    extend: (groupId) => ({
+      describe,
+      markGroup: async (rollMark) => void (setting.cloud.group(groupId).extras = { rollMark }),
+      ...more,
+    }),
+  });
+  return setting;
+}
