@@ -51,7 +51,7 @@ async function connect(options: AzureProviderOptions): Promise<Services> {
   // The SDK would take anything else for its options, and drop ours: the transport, and no retries.
   if (credential !== undefined && typeof credential.getToken !== 'function')
     throw new CloudError('invalid-argument', 'credential must be a TokenCredential, with getToken');
-  // On first use, to keep the package's import cheap.
+  // On first use, so that importing the package does not load zod.
   const { resolveAzureConfig } = await import('./config/resolve-config.js');
   const { azureEnvironment } = await import('./config/environment.js');
   const config = resolveAzureConfig(options.config, {

@@ -73,10 +73,10 @@ interface StackFile {
 }
 
 const STACK_FILE: Settings<StackFile> = {
-  resourceManagerEndpoint: { read: endpoint },
-  activeDirectoryEndpoint: { read: endpoint },
-  tokenAudience: { read: text },
-  storageEndpointSuffix: { read: text },
+  resourceManagerEndpoint: { schema: endpoint },
+  activeDirectoryEndpoint: { schema: endpoint },
+  tokenAudience: { schema: text },
+  storageEndpointSuffix: { schema: text },
 };
 
 async function readStackEnvironment(path: string): Promise<Addresses> {

@@ -7,7 +7,7 @@ import type { AzureConfig, AzureConfigSource } from './config.js';
  * @throws CloudError `invalid-config`, which lists every fault and no secret.
  */
 export async function loadAzureConfig(source?: AzureConfigSource): Promise<AzureConfig> {
-  // On first use, to keep the package's import cheap.
+  // On first use, so that importing the package does not load zod.
   const { readSources } = await import('./read-sources.js');
   return readSources(source);
 }

@@ -1,12 +1,13 @@
 import { CloudError } from '@nodegroups/core';
 import { isRecord, quote, readDataFile, toCloudError } from '@nodegroups/core/driver';
-import { record, type ValueReader } from './values.js';
+import type * as z from 'zod';
+import { record } from './values.js';
 
 export type Setting<T> = {
   readonly olderKey?: string;
   /** The first that is set wins. */
   readonly variables?: readonly string[];
-} & ({ readonly read: ValueReader<T> } | { readonly keys: Settings<T> });
+} & ({ readonly schema: z.ZodType<T | undefined> } | { readonly keys: Settings<T> });
 
 export type Settings<T> = { readonly [K in keyof T]-?: Setting<NonNullable<T[K]>> };
 
@@ -38,6 +39,12 @@ export function fromVariables(env: Readonly<Record<string, string | undefined>>)
     variables.flatMap((name) => (isBlank(env[name]) ? [] : [[name, env[name]?.trim()] as const]));
 }
 
+function parse<T>(schema: z.ZodType<T>, given: unknown): T {
+  const { data, error } = schema.safeParse(given);
+  if (error) throw new Error(error.issues[0]?.message);
+  return data;
+}
+
 /** The settings that `source` gives a value. Every fault is noted, and none stops the rest. */
 export function readSettings<T>(
   settings: Settings<T>,
@@ -52,9 +59,14 @@ export function readSettings<T>(
       for (const [name, given] of source(key, setting)) {
         blamed = name;
         const value =
-          'read' in setting
-            ? setting.read(given)
-            : readSettings(setting.keys, fromKeys(record(given), `${name}.`), faults, `${name}.`);
+          'schema' in setting
+            ? parse(setting.schema, given)
+            : readSettings(
+                setting.keys,
+                fromKeys(parse(record, given), `${name}.`),
+                faults,
+                `${name}.`,
+              );
         if (value !== undefined) values[key] ??= value;
       }
     } catch (error) {
