@@ -4,7 +4,7 @@ import { dynamoDbLock } from '@nodegroups/aws/lock';
 import type { GroupLock } from '@nodegroups/core';
 import { FakeDynamoDb, lockConformanceChecks, ManualClock } from '@nodegroups/testing';
 import { calling, severable } from '../../../test/locks/harness.js';
-import { setUp } from './set-up.js';
+import { justAfter, setUp, writesOf } from './set-up.js';
 
 const DURATION_MS = 30_000;
 const nothing = async () => {};
@@ -70,6 +70,18 @@ it('lets two providers grow one group at once without losing an increase', async
   const providers = [await start({ lock: replica().lock }), await start({ lock: replica().lock })];
   await clock.run(Promise.all(providers.map((it) => it.nodeGroup('workers').increaseSize(2))));
   expect(aws.capacity('workers')).toBe(5);
+});
+
+it('stops a provider that wakes between its read and its write, before any timer has run', async () => {
+  const { aws, clock, start } = await setUp({ desiredCapacity: 1 });
+  const own = new ManualClock();
+  const provider = await start({ lock: scene(clock).replica({ clock: own }).lock });
+  const wakesAt = own.now() + DURATION_MS;
+  justAfter(aws, 'DescribeAutoScalingGroups', () => (own.now = () => wakesAt));
+
+  const increase = clock.run(provider.nodeGroup('workers').increaseSize(1));
+  await expect(increase).rejects.toMatchObject({ code: 'conflict', effect: 'none' });
+  expect(writesOf(aws)).toEqual([]);
 });
 
 it('costs two writes and no time when nobody else wants it', async () => {

@@ -1,6 +1,5 @@
 // The path of every write: read, plan, send, and answer each caller.
 import { randomUUID } from 'node:crypto';
-import { throwIfAborted } from '../abort.js';
 import type { Operation, WriteOptions } from '../api/node-group.js';
 import { refuseMisspeltOptions } from '../arguments.js';
 import { retry, type RetryPolicy } from '../calls/retry.js';
@@ -66,7 +65,7 @@ export async function readForWrite(
     await group.tend('finish', signal).catch(() => {});
     await group.readFresh(signal, mayPlan);
   }
-  throwIfAborted(signal);
+  session.assertOpen();
   assertOffered(group);
 }
 
@@ -128,6 +127,7 @@ async function carryOut(
   { write, planned, refused }: Plan<Caller>,
   attempt: Attempt,
 ): Promise<Outcomes | CloudError> {
+  session.assertOpen();
   let reply: Receipt | CloudError = {};
   // No await may come between the plan and the sending, or two groups could pass a resource limit.
   if (write && !attempt.dryRun) {
@@ -166,7 +166,6 @@ async function tryOnPeek(
   const ask = (now: number) => questionFor(group.model, asked, now, group.env);
   const peek = await group.peekFresh(session.signal, ask, judge);
   if (!peek) return undefined;
-  throwIfAborted(session.signal);
   assertOffered(group);
   const draft = judge(peek) === 'go' && planNow();
   if (draft && writesForAll(draft)) return carryOut(group, session, draft, { ...attempt, peek });

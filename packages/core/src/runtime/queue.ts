@@ -1,4 +1,4 @@
-import { abortable, onAbort, throwIfAborted, withSignals } from '../abort.js';
+import { abortable, abortError, onAbort, throwIfAborted, withSignals } from '../abort.js';
 import type { CallOptions, Operation } from '../api/node-group.js';
 import type { GroupLock } from '../api/provider.js';
 import { CloudError, toCloudError } from '../errors.js';
@@ -12,7 +12,18 @@ export interface Session {
   readonly signal: AbortSignal;
   /** Whether the cloud may have changed. */
   hasWritten: boolean;
+  /** Throws if it has ended. Call it last before a write. */
+  assertOpen(): void;
 }
+
+const sessionOf = (signal: AbortSignal, lost?: AbortSignal): Session => ({
+  signal,
+  hasWritten: false,
+  assertOpen() {
+    // After a freeze, a lock may find out that it is lost only when it is asked.
+    if (lost?.aborted || signal.aborted) throw abortError(signal);
+  },
+});
 
 export type Requests = ReadonlyMap<Caller, Request>;
 export type Outcomes = Map<Caller, Operation | CloudError>;
@@ -132,7 +143,7 @@ export class WriteQueue {
     const { lock, closing } = this.#context;
     try {
       return await withSignals([deserted, closing], ({ signal }) =>
-        locked && lock ? this.#underLock(lock, signal, work) : work({ signal, hasWritten: false }),
+        locked && lock ? this.#underLock(lock, signal, work) : work(sessionOf(signal)),
       );
     } catch (thrown) {
       return toCloudError(thrown);
@@ -151,9 +162,9 @@ export class WriteQueue {
         const stop = onAbort(lost, () =>
           controller.abort(new CloudError('conflict', `the lock on "${groupId}" was lost`)),
         );
-        const session = { signal: controller.signal, hasWritten: false };
+        const session = sessionOf(controller.signal, lost);
         try {
-          throwIfAborted(session.signal);
+          session.assertOpen();
           return await work(session);
         } finally {
           stop();
