@@ -1,5 +1,6 @@
-import { CloudError, toCloudError } from '../errors.js';
+import { type CloudError, toCloudError } from '../errors.js';
 import type { Env, GroupModel } from './group.js';
+import { takenOver } from './roll-mark.js';
 import { fingerprints } from './ticket.js';
 import { sizesOf } from './view.js';
 import type { Request, Write } from './write.js';
@@ -24,8 +25,8 @@ export const writesForAll = ({ write, planned, refused }: Plan<unknown>): boolea
 
 function planOne(draft: Draft, request: Request): Planned {
   const { fence } = request;
-  if (fence !== undefined && (draft.model.reading.rollMark ?? fence) !== fence)
-    throw new CloudError('conflict', `another roll of "${draft.env.groupId}" has taken over`);
+  if (fence !== undefined && (draft.model.reading.rollMark ?? '') !== fence)
+    throw takenOver(draft.env.groupId);
   switch (request.kind) {
     case 'increase':
       return planIncrease(draft, request);

@@ -1,5 +1,6 @@
 // What a roll leaves in the cloud while it has moved the target, so that another process can end it.
 // Users store it, so a new form needs a new version.
+import { CloudError } from '../errors.js';
 
 /** The tag for a driver to keep it in. */
 export const ROLL_TAG = 'nodegroups-roll';
@@ -30,6 +31,9 @@ export function readRollMark(text: string | undefined): RollMark | undefined {
   const [size = 0, above = 0, below = 0, ready = 0] = numbers.map(Number);
   return rollId === undefined ? undefined : { at: Number(time), rollId, size, above, below, ready };
 }
+
+export const takenOver = (groupId: string): CloudError =>
+  new CloudError('conflict', `another roll of "${groupId}" has taken over`);
 
 export function rollWarnings(text: string | undefined, now: number): string[] {
   const mark = readRollMark(text);

@@ -19,7 +19,7 @@ export interface RemovalOptions {
 
 /** What one caller asks of a group. */
 export type Request = {
-  /** For a roll's write: it is refused if the group bears any other mark. */
+  /** For a roll's write: the mark that the group must bear, or empty for none. */
   readonly fence?: string;
 } & (
   | {

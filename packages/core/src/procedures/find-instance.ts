@@ -45,9 +45,8 @@ const TESTS = {
 
 function readQuery(by: object): { kind: keyof typeof TESTS; text: string } {
   assertObject('what to find a machine by', by);
-  const [[kind = '', text] = [], ...others] = Object.entries<unknown>({ ...by }).filter(
-    ([, it]) => it !== undefined,
-  );
+  const [first, ...others] = Object.entries(by).filter(([, it]) => it !== undefined);
+  const [kind, text]: [string, unknown] = first ?? ['', ''];
   if (!Object.hasOwn(TESTS, kind) || others.length > 0)
     throw new CloudError('invalid-argument', 'give one of hostname, address and nativeId');
   if (typeof text !== 'string' || !/\w/.test(text))

@@ -35,13 +35,13 @@ function guessHoldings(ticket: Ticket<Growth>, wanted: number, { nodes }: Eviden
   return { instances, contested: new Set(isSure ? [] : instances.map(({ id }) => id)) };
 }
 
-/** The machines of an increase that are surely its own, as the group shows them now. */
-export function ownMachines({ group, watcher }: Watched, operation: Operation): Instance[] {
+/** What answers an increase, as the group shows it now. */
+export function holdingsNow({ group, watcher }: Watched, operation: Operation): Holdings {
   const ticket = readTicket(operation) as Ticket<Growth>;
-  const { instances, contested } =
-    watcher.holdings?.(ticket, true) ??
-    guessHoldings(ticket, ticket.expectation.wanted, { nodes: group.nodes(), conclusive: true });
-  return instances.filter(({ id, placeholder }) => !placeholder && !contested?.has(id));
+  const evidence = { nodes: group.nodes(), conclusive: true };
+  return (
+    watcher.holdings?.(ticket, true) ?? guessHoldings(ticket, ticket.expectation.wanted, evidence)
+  );
 }
 
 /**

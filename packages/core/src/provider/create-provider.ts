@@ -143,7 +143,8 @@ class Provider<G extends NodeGroup> implements CloudProvider<G> {
   async #handleEvent(event: unknown, signal: AbortSignal | undefined): Promise<Found[]> {
     const { driver, closing } = this.#context;
     const { index } = this.#registry;
-    const all = (await (async () => driver.readEvent?.(event))().catch(() => [])) ?? [];
+    const read = async () => (await driver.readEvent?.(event)) ?? [];
+    const all = (await read().catch(() => [])).filter((it) => typeof it.providerId === 'string');
     throwIfAborted(signal);
     throwIfAborted(closing);
     // The machine may be newer than the last read. This costs no call unless one is due.

@@ -61,7 +61,7 @@ export class NodeIndex {
       this.#departed.set(key, { group, gone });
     }
     for (const key of group.model.members.keys()) this.#owners.set(key, group);
-    for (const [key, all] of [...(this.#early ?? [])]) {
+    for (const [key, all] of Array.from(this.#early ?? [])) {
       if (!group.model.members.has(key)) continue;
       this.#early?.delete(key);
       for (const news of all) group.apply({ type: 'heard', news });

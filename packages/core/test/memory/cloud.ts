@@ -13,6 +13,10 @@ export interface MemoryCloudOptions {
   latencyMs?: number;
   /** The longest that a read can trail. */
   readLagMs?: number;
+  /** It can describe, stop, start and mark, and give each machine of a launch its own data. */
+  hasExtras?: boolean;
+  /** A removal can spare the target, as on AWS. */
+  canKeepTarget?: boolean;
 }
 
 export interface Call {
@@ -39,6 +43,9 @@ const WRITES = [
   'remove',
   'shrink',
   'protect',
+  'add',
+  'power',
+  'mark',
   'create',
   'destroy',
 ];
@@ -51,6 +58,8 @@ export class MemoryCloud {
   readonly compareAndSet: boolean;
   readonly latencyMs: number;
   readonly readLagMs: number;
+  readonly hasExtras: boolean;
+  readonly canKeepTarget: boolean;
   /** How far reads trail just now. */
   lagMs: number;
 
@@ -72,6 +81,8 @@ export class MemoryCloud {
     this.failsAs = options.failsAs ?? 'placeholder';
     this.compareAndSet = options.compareAndSet ?? true;
     this.latencyMs = options.latencyMs ?? 0;
+    this.hasExtras = options.hasExtras ?? false;
+    this.canKeepTarget = options.canKeepTarget ?? false;
     this.lagMs = this.readLagMs = options.readLagMs ?? 0;
   }
 

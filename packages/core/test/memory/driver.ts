@@ -1,5 +1,6 @@
 import { CloudError, type Driver, type GroupCall, type GroupDriver } from '@nodegroups/core';
 import type { MemoryCloud } from './cloud.js';
+import { extraCalls } from './extras.js';
 import type { MemoryGroup } from './group.js';
 
 export const GIB = 1024 ** 3;
@@ -23,6 +24,7 @@ export function memoryGroupDriver(cloud: MemoryCloud, groupId: string): GroupDri
 
   const base: Omit<GroupDriver, 'resize' | 'launch'> = {
     removesByName: true,
+    canKeepTarget: cloud.canKeepTarget,
     read: (call) =>
       serve('read', undefined, call, (group) => {
         const snapshot = group.read(cloud.lagMs);
@@ -46,11 +48,13 @@ export function memoryGroupDriver(cloud: MemoryCloud, groupId: string): GroupDri
       });
     },
   };
+  const extras = cloud.hasExtras ? (extraCalls(cloud, serve) as object) : {};
   if (cloud.shape === 'launch') {
     return {
       ...base,
       launch: (count, call) =>
         serve('launch', count, call, (group) => ({ machineIds: group.launch(count) })),
+      ...extras,
     };
   }
   const setTarget = (operation: string) => (size: number, call: GroupCall) =>
@@ -60,6 +64,7 @@ export function memoryGroupDriver(cloud: MemoryCloud, groupId: string): GroupDri
     });
   return {
     ...base,
+    ...extras,
     resize: setTarget('resize'),
     shrink: setTarget('shrink'),
     protect: (machines, on, call) =>

@@ -1,4 +1,4 @@
-import type { Failure, GroupSnapshot, Machine } from '@nodegroups/core';
+import type { Failure, GroupSnapshot, Machine, MachineData } from '@nodegroups/core';
 import type { MemoryCloud } from './cloud.js';
 
 export const APPEAR_MS = 2000;
@@ -31,6 +31,9 @@ export class MemoryGroup {
   discovered?: { minSize: number; maxSize: number };
   /** Whatever else a read reports: tags, limits, warnings. */
   extras: Partial<GroupSnapshot> = {};
+  rollMark?: string;
+  /** What each machine was launched with, by its id. */
+  readonly data = new Map<string, MachineData | undefined>();
   #launchFailure: GroupSnapshot['launchFailure'];
   #history: { at: number; snapshot: GroupSnapshot }[] = [];
 
@@ -83,7 +86,7 @@ export class MemoryGroup {
   }
 
   /** Returns the machines made, which may be doomed. */
-  launch(count: number) {
+  launch(count: number, writeId?: string) {
     const made: string[] = [];
     for (let n = 0; n < count; n++) {
       const fails = this.stock < 1;
@@ -93,7 +96,7 @@ export class MemoryGroup {
         this.#launchFailure = { failure: NO_STOCK, at: this.cloud.clock.now() };
         continue;
       }
-      const machine = this.#add();
+      const machine = Object.assign(this.#add(), writeId && { writeId });
       made.push(machine.id);
       if (this.#isStuck()) continue;
       this.#after(BOOT_MS, () => {
@@ -133,6 +136,26 @@ export class MemoryGroup {
     this.#changed();
   }
 
+  mark(mark: string | undefined) {
+    this.rollMark = mark;
+    this.#changed();
+  }
+
+  /** A start takes from the stock, as a launch does. Returns whether all will get there. */
+  setPower(ids: readonly string[], on: boolean) {
+    const [going, goal] = on ? (['starting', 'on'] as const) : (['stopping', 'off'] as const);
+    const machines = this.machines.filter(({ id, power }) => ids.includes(id) && power !== goal);
+    const fails = on && this.stock < machines.length;
+    for (const machine of machines) {
+      machine.power = going;
+      this.#after(BOOT_MS, () => {
+        if (machine.power === going) machine.power = fails ? 'off' : goal;
+      });
+    }
+    this.#changed();
+    return !fails;
+  }
+
   fill() {
     if (this.cloud.shape === 'resize' && !this.held)
       this.launch(Math.max(0, this.target - this.live.length));
@@ -152,6 +175,7 @@ export class MemoryGroup {
       id: `memory://${this.id}/${this.cloud.nextSerial()}`,
       state: 'creating',
       createdAt: this.cloud.clock.now(),
+      ...(this.cloud.hasExtras && { power: 'on' }),
     };
     this.machines.push(machine);
     return machine;
@@ -174,6 +198,7 @@ export class MemoryGroup {
     const resizes = this.cloud.shape === 'resize';
     return {
       machines: this.machines.map((machine) => ({ ...machine })),
+      rollMark: this.rollMark,
       launchFailure: this.#launchFailure,
       targetSize: resizes ? this.target : undefined,
       version: resizes && this.cloud.compareAndSet ? String(this.version) : undefined,

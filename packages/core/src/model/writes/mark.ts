@@ -9,9 +9,11 @@ const BEARERS = 2;
 export function planMark({ model, sizes }: Draft, { mark, doomed }: RequestOf<'mark'>): Planned {
   const { machines, rollMark } = model.reading;
   const staying = [...machines.values()].filter((it) => !isLeaving(it));
-  const rank = (it: (typeof staying)[number]): number =>
-    it.failure ? 3 : doomed.includes(it.id) ? 2 : it.rollMark === undefined ? 1 : 0;
-  const bearers = staying.toSorted((a, b) => rank(a) - rank(b)).slice(0, mark ? BEARERS : 0);
+  const lasting = staying
+    .filter(({ id, failure }) => !failure && !doomed.includes(id))
+    .sort((a, b) => Number(!a.rollMark) - Number(!b.rollMark));
+  // If the roll is about to delete them all, the mark must last as long as any does.
+  const bearers = !mark ? [] : lasting.length > 0 ? lasting.slice(0, BEARERS) : staying;
   const stale = staying.filter((it) => it.rollMark !== undefined && !bearers.includes(it));
   const unchanged = { from: sizes.target, to: sizes.target };
   const write = { kind: 'mark', ...unchanged, mark, bearers, stale } as const;

@@ -9,17 +9,21 @@ import type { Rolling } from './rolling.js';
 /** By then the group has been resized for other reasons, and its target says nothing of the roll. */
 const OUTDATED_AFTER_MS = 24 * 60 * 60_000;
 
+type Sizes = Omit<RollMark, 'at' | 'rollId'>;
+
 /**
  * Keeps one roll's mark in the cloud. The mark tells a later roll how far this one has moved the target.
- * It also keeps two from counting on the same new machine: a roll's writes are refused under another's mark.
+ * It also keeps two from counting on the same new machine: a roll's writes go through only under its own.
  */
 export class Marker {
   readonly #groupId: string;
   readonly #rolling: Rolling | undefined;
   readonly #clock: Clock;
   readonly #rollId = randomUUID().slice(0, 8);
-  /** The mark that the group must bear, if any. Absent once we know that it can hold none. */
+  /** The mark that the group must bear; empty for none. Absent once we know that it can hold none. */
   #expected: string | undefined = '';
+  #latest: { readonly mark: RollMark; readonly doomed: readonly string[] } | undefined;
+  #renewal: Promise<void> | undefined;
 
   constructor(groupId: string, rolling: Rolling | undefined, clock: Clock) {
     this.#groupId = groupId;
@@ -32,10 +36,22 @@ export class Marker {
     return { [FENCE]: this.#expected } as WriteOptions;
   }
 
-  get isTakenOver(): boolean {
-    const found = this.#rolling?.mark();
-    const isOthers = found !== undefined && readRollMark(found)?.rollId !== this.#rollId;
-    return this.#expected !== undefined && found !== this.#expected && isOthers;
+  /** How many of a group's machines can be missing at once, with one left to bear the mark. */
+  mostMissing(machines: number): number {
+    return this.#rolling?.bearer === 'machines' ? machines - 1 : Infinity;
+  }
+
+  /**
+   * Call after a fresh read. A mark is `lost` with the machines that bore it, to a tool that manages
+   * tags, or because another roll has taken over and ended.
+   */
+  check(): 'held' | 'lost' | 'taken' {
+    const found = this.#rolling?.mark() ?? '';
+    if (this.#expected === undefined || found === this.#expected) return 'held';
+    // One of ours can be there although its reply was lost.
+    if (found !== '' && readRollMark(found)?.rollId !== this.#rollId) return 'taken';
+    this.#expected = found;
+    return found === '' ? 'lost' : 'held';
   }
 
   /** What an earlier roll has left. The next `store` replaces it. */
@@ -49,13 +65,17 @@ export class Marker {
     return undefined;
   }
 
-  async store(sizes: Omit<RollMark, 'at' | 'rollId'>, doomed: readonly string[]): Promise<void> {
+  /** A later roll takes machines older than the mark to be ready. Unless `allAreReady`, the mark keeps its time. */
+  async store(sizes: Sizes, doomed: readonly string[], allAreReady: boolean): Promise<void> {
     const fence = this.#expected;
     if (fence === undefined) return;
-    if (!this.#rolling?.canMark) return this.#doWithout('its provider cannot');
+    if (!this.#rolling?.bearer) return this.#doWithout('its provider cannot');
     // Later than the one that it replaces, whatever that process's clock said.
-    const at = Math.max(this.#clock.now(), (readRollMark(fence)?.at ?? 0) + 1);
-    const mark = writeRollMark({ ...sizes, at, rollId: this.#rollId });
+    const next = ((readRollMark(fence) ?? this.#latest?.mark)?.at ?? 0) + 1;
+    const now = this.#clock.now();
+    const at = allAreReady || now >= next + OUTDATED_AFTER_MS ? Math.max(now, next) : next;
+    this.#latest = { mark: { ...sizes, at, rollId: this.#rollId }, doomed };
+    const mark = writeRollMark(this.#latest.mark);
     try {
       await this.#rolling.store({ mark, doomed, fence });
       this.#expected = mark;
@@ -69,24 +89,27 @@ export class Marker {
     }
   }
 
+  /** Stores a lost mark again. */
+  async renew(): Promise<void> {
+    if (this.#expected !== '' || !this.#latest) return;
+    const { mark, doomed } = this.#latest;
+    this.#renewal ??= this.store(mark, doomed, false).finally(() => (this.#renewal = undefined));
+    await this.#renewal;
+  }
+
   async clear(): Promise<void> {
-    const found = this.#rolling?.mark();
-    if (this.#expected === undefined || (this.#expected === '' && found === undefined)) return;
-    if (this.isTakenOver) return;
-    // A mark whose reply was lost is ours too.
-    const isOurs = readRollMark(found)?.rollId === this.#rollId;
-    const isNewer = isOurs && found !== undefined && found > this.#expected;
-    await this.#rolling?.store({
-      mark: undefined,
-      doomed: [],
-      fence: isNewer ? found : this.#expected,
-    });
+    if (this.check() !== 'held' || !this.#expected) return;
+    await this.#rolling?.store({ mark: undefined, doomed: [], fence: this.#expected });
+  }
+
+  warnUnmarked(reason: string): void {
+    this.#rolling?.warn(
+      `if this roll of "${this.#groupId}" is killed, the next cannot restore the size, since the group is not marked: ${reason}`,
+    );
   }
 
   #doWithout(reason: string): void {
     this.#expected = undefined;
-    this.#rolling?.warn(
-      `if this roll of "${this.#groupId}" is killed, the next cannot restore the size, since the group is not marked: ${reason}`,
-    );
+    this.warnUnmarked(reason);
   }
 }

@@ -52,6 +52,13 @@ export class Readiness {
     return isUsable(instance) && this.of(instance) === 'ready';
   }
 
+  /** Whether each machine of these that runs, or soon will, has passed `ready` or was there before. */
+  vouchesFor(nodes: readonly Instance[]): boolean {
+    return nodes
+      .filter((it) => it.countsTowardTarget && !it.placeholder && !it.failure)
+      .every((it) => this.of(it) === 'ready' || this.of(it) === 'retired');
+  }
+
   /** Why `ready` rejected one of these. */
   refusalOf(instances: readonly Instance[]): CloudError | undefined {
     return instances.map((it) => this.of(it)).find((it) => typeof it === 'object');

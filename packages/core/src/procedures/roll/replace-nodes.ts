@@ -159,7 +159,7 @@ export async function replaceNodes(
   const remains = roll?.hasBegun && !closing?.aborted ? await cleanUp(roll, watched) : undefined;
   const result = tally();
   const cause = error ?? result.left.flatMap((id) => roll?.kept.get(id) ?? [])[0];
-  const message = [cause?.message, remains && `${remains}, which another roll puts right`]
+  const message = [cause?.message, remains && `${remains}: another roll goes on from there`]
     .filter(Boolean)
     .join('; ');
   if (error?.code === 'aborted') {

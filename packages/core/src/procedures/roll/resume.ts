@@ -18,10 +18,10 @@ export async function takeOver(lookout: Lookout, marker: Marker): Promise<RollMa
     const mark = marker.inherit();
     if (!mark) return undefined;
     try {
-      await marker.store(mark, []);
+      await marker.store(mark, [], false);
     } catch (thrown) {
       // It has moved on to its next step meanwhile.
-      if (toCloudError(thrown).code === 'conflict' && marker.isTakenOver) continue;
+      if (toCloudError(thrown).code === 'conflict' && marker.check() !== 'held') continue;
       throw thrown;
     }
     await lookout.sleep(readLagMs);
@@ -43,7 +43,13 @@ export async function restore(
   const surge = clamp(group.targetSize - mark.size, mark.above);
   const missing = clamp(mark.size - group.targetSize, mark.below);
   if (missing > 0) await group.increaseSize(missing, marker.fence);
-  return surge;
+
+  // What failed then may work now.
+  const failed = group.nodes().flatMap(({ id, failure }) => (failure && !ids.has(id) ? id : []));
+  const spare = failed.splice(0, surge);
+  await group.deleteNodes(spare, { ...marker.fence, force: true });
+  await group.deleteNodes(failed.slice(0, mark.below), { ...marker.fence, replace: true });
+  return surge - spare.length;
 }
 
 /** Waits for the machines that the earlier roll asked for. @throws CloudError if one has failed. */

@@ -1,6 +1,6 @@
 import type { Instance, NodeGroup, Operation } from '../../api/node-group.js';
 import { CloudError, type Failure, reviseError, toCloudError } from '../../errors.js';
-import type { RollMark } from '../../model/roll-mark.js';
+import { type RollMark, takenOver } from '../../model/roll-mark.js';
 import type { Lookout } from './lookout.js';
 import type { Marker } from './marker.js';
 import { type Hook, isUsable, outcomeOf, Readiness } from './readiness.js';
@@ -36,9 +36,11 @@ export class Roll {
   /** The target without the surge, as the step found it. */
   #base = 0;
   /** The step's old and new machines. If someone else removes one, the surge may have gone with it. */
-  #involved: Instance[] = [];
+  readonly #involved = new Map<string, Instance>();
   /** Whether the target is known to be off by no more than the surge. */
   #isSure = true;
+  /** Whether machines have gone whose replacements are not ready yet. */
+  #isShort = false;
 
   constructor(olds: readonly Instance[], lookout: Lookout, marker: Marker, settings: RollSettings) {
     this.#olds = olds;
@@ -71,7 +73,10 @@ export class Roll {
     const { count } = this.#surge;
     const above = Math.max(count, Math.min(this.#settings.surge, maxSize - targetSize + count));
     const [after, rest] = [todo.slice(0, above), todo.slice(above)];
-    const before = rest.slice(0, this.#settings.maxUnavailable);
+    const machines = this.#group.nodes().filter((it) => it.countsTowardTarget && !it.placeholder);
+    const most = this.#marker.mostMissing(machines.length);
+    const before = rest.slice(0, Math.min(this.#settings.maxUnavailable, Math.max(1, most)));
+    if (before.length > 0 && most === 0) this.#marker.warnUnmarked('its only machine goes first');
     if (todo.length === 0 || after.length + before.length > 0) return { after, before };
     throw new CloudError(
       'out-of-bounds',
@@ -89,13 +94,14 @@ export class Roll {
       this.#isSure = false;
       this.#surge.inherit(await restore(inherited, this.#olds, lookout, this.#marker));
       this.#isSure = true;
-      if (this.#surge.count + inherited.below > 0) await awaitLaunches(this.#olds, lookout);
+      this.#isShort = inherited.below > 0;
+      if (this.#surge.count > 0 || this.#isShort) await awaitLaunches(this.#olds, lookout);
       const olds = new Set(this.#olds.map(({ id }) => id));
-      this.#involved = (await newerThan(inherited, lookout)).filter(({ id }) => !olds.has(id));
+      this.#involve((await newerThan(inherited, lookout)).filter(({ id }) => !olds.has(id)));
     }
-    const involved = new Set(this.#involved.map(({ id }) => id));
-    const serving = nodes.filter((it) => it.state === 'running' && !involved.has(it.id));
+    const serving = nodes.filter((it) => it.state === 'running' && !this.#involved.has(it.id));
     this.#readiness.set(serving, 'ready');
+    if (this.#isShort) await this.#awaitReady([...this.#involved.values()].filter(isUsable));
     do this.#settings.report();
     while (await this.#step());
   }
@@ -103,12 +109,17 @@ export class Roll {
   /** Gives back what is left of the surge, and takes the mark off. Returns what remains to be told. */
   async end(lookout: Lookout): Promise<string | undefined> {
     await lookout.look();
-    if (this.#marker.isTakenOver) return undefined;
-    this.#recount();
+    if (this.#recount() === 'taken') return undefined;
     // The replacement of a machine that has been drained, and could not be deleted, is needed.
     const drained = this.left.filter((it) => this.#readiness.of(it) === 'retired').length;
-    await this.#surge.giveBack(drained, lookout, this.#readiness, this.#settings.retire);
+    await this.#surge.giveBack(
+      { keep: drained, base: this.#base },
+      lookout,
+      this.#readiness,
+      this.#settings.retire,
+    );
     if (!this.#isSure) return `the size of "${this.#group.id}" may be off`;
+    if (this.#isShort) return `"${this.#group.id}" may lack replacements that are ready`;
     if (this.#surge.count > 0) return `"${this.#group.id}" is left with ${this.#surge.count} more`;
     await this.#marker.clear();
     return undefined;
@@ -128,33 +139,44 @@ export class Roll {
     await this.#marker.store(
       sizes,
       [...after, ...before].map(({ id }) => id),
+      this.#readiness.vouchesFor(this.#group.nodes()),
     );
-    this.#involved = [...(surge.count > 0 ? this.#involved : []), ...after];
+    if (surge.count === 0) this.#involved.clear();
+    this.#involve(after);
     await this.#writing(() => surge.raiseTo(above));
+    this.#isShort = before.length > 0;
     const replacements = await this.#retire(before, true);
 
     const arrivals = await surge.arrivals(lookout);
-    this.#involved.push(...arrivals);
+    this.#involve(arrivals);
     const replacing: Instance[] = [];
     for (const operation of replacements) replacing.push(...(await lookout.outcome(operation)));
     await this.#awaitReady([...arrivals, ...replacing]);
 
     for (const operation of await this.#retire(after, false)) {
-      await lookout.outcome(operation).catch((thrown: unknown) => {
+      const instances = await lookout.outcome(operation).catch((thrown: unknown) => {
         // A machine whose delete has failed counts toward the target again.
         if (!lookout.signal.aborted) this.#isSure = false;
         throw thrown;
       });
+      // There are some only if the surge was gone by the time of the delete.
+      if (this.#isShort) await this.#awaitReady(instances);
     }
     return true;
   }
 
-  #recount(): void {
-    const staying = this.#involved.filter((it) => this.#lookout.current(it));
-    const lost =
-      new Set(this.#involved.map(({ id }) => id)).size - new Set(staying.map(({ id }) => id)).size;
-    this.#involved = staying;
-    if (lost > 0) this.#surge.recount(lost, this.#base);
+  /** Call after a fresh read. */
+  #recount(): ReturnType<Marker['check']> {
+    const standing = this.#marker.check();
+    const gone = [...this.#involved.values()].filter((it) => !this.#lookout.current(it));
+    for (const { id } of gone) this.#involved.delete(id);
+    // Without the mark, another roll may have used up the surge.
+    this.#surge.recount(standing === 'lost' ? this.#surge.count : gone.length, this.#base);
+    return standing;
+  }
+
+  #involve(instances: readonly Instance[]): void {
+    for (const instance of instances) this.#involved.set(instance.id, instance);
   }
 
   /** Reads until `isDone`, and asks `ready` about each machine that comes meanwhile. */
@@ -165,13 +187,14 @@ export class Roll {
     });
   }
 
-  #awaitReady(machines: readonly Instance[]): Promise<void> {
-    return this.#until(() => {
+  async #awaitReady(machines: readonly Instance[]): Promise<void> {
+    await this.#until(() => {
       const present = machines.flatMap((it) => this.#lookout.current(it) ?? []);
       const refusal = this.#readiness.refusalOf(present);
       if (refusal) throw refusal;
       return present.every((it) => this.#readiness.isReady(it));
     });
+    this.#isShort = false;
   }
 
   /** Waits until enough machines are ready without these. Gives those that may go. */
@@ -179,7 +202,7 @@ export class Roll {
     const readiness = this.#readiness;
     let going: Instance[] = [];
     await this.#until(() => {
-      this.#recount();
+      if (this.#recount() === 'taken') throw takenOver(this.#group.id);
       const present = olds.flatMap((it) => this.#lookout.current(it) ?? []);
       going = replace ? present : present.slice(0, this.#surge.count);
       const nodes = this.#group.nodes();
@@ -211,19 +234,26 @@ export class Roll {
   }
 
   async #delete(old: Instance, replace: boolean): Promise<Operation> {
+    const surge = this.#surge;
+    await this.#marker.renew();
     try {
       const operation = await this.#group.deleteNodes([old.id], { ...this.#marker.fence, replace });
       if (!replace && operation.to < operation.from) {
-        this.#surge.count--;
-        this.#involved = this.#involved.filter(({ id }) => id !== old.id);
+        surge.count--;
+        this.#involved.delete(old.id);
       }
+      this.#isShort ||= replace;
       this.#settings.report();
       return operation;
     } catch (thrown) {
-      if (replace || toCloudError(thrown).code !== 'out-of-bounds') throw thrown;
+      const { code, effect } = toCloudError(thrown);
+      const mayRetry = code === 'conflict' && effect === 'none' && !this.#lookout.signal.aborted;
+      if (mayRetry && this.#recount() === 'lost')
+        return this.#delete(old, replace || surge.count === 0);
+      if (replace || code !== 'out-of-bounds') throw thrown;
       // Others have taken the group down to its minimum, and the surge with it.
-      this.#surge.count--;
-      this.#involved = this.#involved.filter(({ id }) => id !== old.id);
+      surge.count--;
+      this.#involved.delete(old.id);
       return this.#delete(old, true);
     }
   }

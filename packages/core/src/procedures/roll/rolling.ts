@@ -10,7 +10,8 @@ import type { GroupRunner } from '../../runtime/runner.js';
 /** What a roll needs of a group that core made, beyond its public members. */
 export interface Rolling {
   readonly readLagMs: number;
-  readonly canMark: boolean;
+  /** What can hold a mark. */
+  readonly bearer: 'group' | 'machines' | undefined;
   /** By any spelling of its id. */
   find(providerId: string): Instance | undefined;
   /** Throws if an id that the group does not list was never its own. Unless `isStrict`, only if that is plain. */
@@ -26,7 +27,7 @@ export function rollingOf(group: GroupRunner): Rolling {
   const { id: groupId, driver, env, context } = group;
   return {
     readLagMs: env.readLagMs,
-    canMark: driver.markGroup !== undefined || driver.markMachines !== undefined,
+    bearer: driver.markGroup ? 'group' : driver.markMachines && 'machines',
     find: (id) => findNode(group.model, id, env),
     async assertDeparted(ids, isStrict, signal) {
       const membership = membershipOf(group);

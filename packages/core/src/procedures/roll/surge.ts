@@ -1,6 +1,6 @@
 import type { Instance, Operation, WriteOptions } from '../../api/node-group.js';
 import { isRunning } from '../../model/progress.js';
-import { ownMachines, rollBack } from '../roll-back.js';
+import { holdingsNow, rollBack } from '../roll-back.js';
 import type { Watched } from '../wait-for.js';
 import { MAY_ROLL_BACK } from '../watcher.js';
 import type { Lookout } from './lookout.js';
@@ -57,7 +57,7 @@ export class Surge {
 
   /** Takes back all but `keep`. A machine that runs goes only if it is surely the roll's, and has been retired. */
   async giveBack(
-    keep: number,
+    { keep, base }: { keep: number; base: number },
     lookout: Lookout,
     readiness: Readiness,
     retire: Hook | undefined,
@@ -72,7 +72,14 @@ export class Surge {
     unmade.sort((a, b) => Number(!a.failure) - Number(!b.failure));
     await this.#delete(unmade.slice(0, Math.min(this.#inherited, this.count)));
 
-    const own = this.#increases.flatMap((it) => ownMachines(watched, it)).filter(isRunning);
+    // If nobody else has raised the target, our only rival for a new machine is the cloud's own replacing.
+    const isAlone = watched.group.targetSize === base + this.count;
+    const own = this.#increases
+      .map((it) => holdingsNow(watched, it))
+      .flatMap(({ instances, contested }) =>
+        instances.filter(({ id }) => isAlone || !contested?.has(id)),
+      )
+      .filter(isRunning);
     const refused = own.filter((it) => readiness.refusalOf([it]));
     await this.#delete(refused.slice(0, this.count));
     for (const spare of own.filter((it) => !refused.includes(it))) {
