@@ -1,17 +1,13 @@
 import { CloudError, type Instance } from '@nodegroups/core';
-import { atomic, fallback, growTo, increase, wait } from './growth.js';
-import type { Action, Step } from './steps.js';
+import { atomic, fallback, growTo, increase, launch, wait } from './growth.js';
+import { type Action, some, type Step } from './steps.js';
+import { replace, roll, switchPower } from './upkeep.js';
 import type { World } from './world.js';
 
 /** Ample for a group's calls, and far below the limit for a call that hangs. */
 const PROMPT_MS = 10_000;
 
 type Act = (world: World, groupId: string, step: Step) => unknown;
-
-/** Up to `count` neighbours, starting anywhere. */
-function some<T>(items: readonly T[], { pick, count }: Step) {
-  return [...items, ...items].slice(pick % items.length).slice(0, Math.min(count, items.length));
-}
 
 const deletion =
   (isCandidate: (node: Instance) => boolean): Act =>
@@ -83,6 +79,11 @@ export const ACTIONS: Record<Action, Act> = {
   fallback,
   wait,
   hang,
+  launch,
+  replace,
+  roll,
+  stop: switchPower,
+  start: switchPower,
 
   decrease(world, id, step) {
     world.auditor.account(id).mayLower += step.count;

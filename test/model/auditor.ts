@@ -29,6 +29,10 @@ class Account {
   readonly writers = new Map<object, { count: number; endedAt: number }>();
   /** A delete has been sent that the minimum does not bind. */
   mayPassMinimum = false;
+  /** A roll may have left a mark, by which the next one changes the size. */
+  hasRolled = false;
+  /** For each replacement in flight: the largest that the group has been since it began. */
+  readonly holds = new Set<{ size: number }>();
   /** For each call in flight that takes back its own machines: those that are older than it. */
   readonly rollbacks = new Set<Set<string>>();
 }
@@ -92,6 +96,17 @@ export class Auditor {
         account.isRacingLate ||= mayLandLate && account.isRacing;
         if (--account.writesInFlight === 0) account.isRacing = false;
       }
+    };
+  }
+
+  /** A replacement restores a size that others have put past a limit. Returns what to call at its end. */
+  beginHold(groupId: string) {
+    const { holds } = this.account(groupId);
+    const hold = { size: Math.max(this.sizeOf(groupId), this.cloud.machines(groupId).length) };
+    holds.add(hold);
+    return () => {
+      this.audit();
+      holds.delete(hold);
     };
   }
 
@@ -166,7 +181,10 @@ export class Auditor {
     this.#removalsSeen += removals.length;
     for (const resize of resizes) this.#judgeResize(resize);
     for (const removal of removals) this.#judgeRemoval(removal);
-    for (const [id, account] of this.#accounts) account.size = this.sizeOf(id);
+    for (const [id, account] of this.#accounts) {
+      account.size = this.sizeOf(id);
+      for (const hold of account.holds) hold.size = Math.max(hold.size, account.size);
+    }
   }
 
   /** Without a lock, each process is another writer to the other. */
@@ -217,6 +235,7 @@ export class Auditor {
     }
 
     account.raised += to - from;
+    if ([...account.holds].some(({ size }) => to <= size)) return;
     this.require(to <= maxSize, `${write}, above its maximum`);
     let cores = 0;
     for (const [id, { size }] of this.#accounts)

@@ -14,6 +14,7 @@ export class Books {
   readonly #explained = new Map<string, number>();
   /** Each machine that a caller was given, and to whom through which provider. */
   readonly #given = new Map<string, { name: string; provider: CloudProvider; named: boolean }[]>();
+  readonly #keyed = new Map<string, Set<string>>();
   #requests = 0;
   #resizesSeen = 0;
   #removalsSeen = 0;
@@ -45,6 +46,15 @@ export class Books {
       this.auditor.require(!other, `${id} was given to ${other?.name} and to ${name}`);
       this.#given.set(key, [...earlier, { name, provider, named }]);
     }
+  }
+
+  /** However often a key is repeated, no more machines run for it than one launch asks for. */
+  noteKeyed(groupId: string, key: string, ids: readonly string[], most: number) {
+    const name = `${key} in "${groupId}"`;
+    const all = new Set([...(this.#keyed.get(name) ?? []), ...ids]);
+    this.#keyed.set(name, all);
+    const live = this.auditor.cloud.machines(groupId).filter((id) => all.has(id));
+    this.auditor.require(live.length <= most, `${name} has launched ${live.join(', ')}`);
   }
 
   /** An agent pool gives a freed id to a new machine. */

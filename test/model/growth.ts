@@ -69,6 +69,20 @@ export function increase(world: World, id: string, step: Step) {
   );
 }
 
+/** With few keys, so that some are repeated, after a restart and from another process too. */
+export function launch(world: World, id: string, step: Step) {
+  if (!world.provider.nodeGroups()[0]?.launch) return increase(world, id, step);
+  const key = `key ${step.pick % 3}`;
+  const machines = Array.from({ length: 1 + (step.pick % 3) }, (_, at) => ({
+    userData: `secret ${at % 2}`,
+  }));
+  growth(world, step, [id], { most: machines.length }, async (group) => {
+    const operation = await group.launch!(machines, { key });
+    world.books.noteKeyed(id, key, operation.instanceIds!, machines.length);
+    return keep(world, `launch ${key}`, operation);
+  });
+}
+
 export function growTo(world: World, id: string, step: Step) {
   const size = step.pick % (world.auditor.limits.maxSize + 2);
   growth(world, step, [id], { most: size }, async (group) =>

@@ -3,7 +3,7 @@ import { CloudError, type NodeGroup } from '@nodegroups/core';
 import { ManualClock } from '@nodegroups/testing';
 import * as fc from 'fast-check';
 import type { ModelAdapter, ModelCloud } from './adapter.js';
-import { assertAllHappened, searchSettings, withSeededRandom } from './search.js';
+import { assertAllHappened, searchSettings, withSeededRandom, withTimePassing } from './search.js';
 import { stepsOf } from './steps.js';
 
 const MAX_SIZE = 8;
@@ -70,10 +70,8 @@ class Workers {
     }
   }
 
-  /** Time must pass meanwhile, or a call that hangs would never reach its limit. */
-  async drain(clock: ManualClock) {
-    const ended = Promise.all(this.#inFlight).then(() => true);
-    while (!(await Promise.race([ended, clock.sleep(10_000)])));
+  drain(clock: ManualClock) {
+    return withTimePassing(clock, Promise.all(this.#inFlight));
   }
 
   conclude() {

@@ -3,13 +3,23 @@ import { ManualClock } from '@nodegroups/testing';
 import * as fc from 'fast-check';
 import { ACTIONS } from './actions.js';
 import type { ModelAdapter } from './adapter.js';
+import { assertRollsHold } from './rolls.js';
 import { assertAllHappened, searchSettings, SEED, withSeededRandom } from './search.js';
-import { anyStep, type Company, type Step, storiesFor } from './steps.js';
+import {
+  anyStep,
+  type Company,
+  SIZING_STEPS,
+  type Step,
+  storiesFor,
+  UPKEEP_STEPS,
+} from './steps.js';
 import { type Tally, World } from './world.js';
 
 export type { ModelAdapter, ModelCloud, Removal, Resize } from './adapter.js';
 
 const HOUR_MS = 3_600_000;
+/** Stories with rolls take longer, so there are fewer. */
+const UPKEEP_SHARE = 0.25;
 
 function throwIfViolated({ auditor }: World) {
   auditor.audit();
@@ -65,13 +75,22 @@ export async function assertModelHolds(adapter: ModelAdapter, { runs = 30, shrin
     ? ['alone']
     : ['alone', 'alone', 'locked', 'unlocked'];
   let offered: string[] = [];
-  await fc.assert(
-    fc.property(storiesFor(companies), async ({ company, steps }) => {
-      offered = await inWorld(adapter, company, tally, (world) => play(world, steps));
-    }),
-    { ...searchSettings(runs), endOnFailure: !shrink },
-  );
-  assertAllHappened([...offered, ...companies], tally);
+  let upkeep: string[] = [];
+  const search = (stories: fc.Arbitrary<Step[]>, share: number) =>
+    fc.assert(
+      fc.property(storiesFor(companies, stories), async ({ company, steps }) => {
+        offered = await inWorld(adapter, company, tally, (world) => {
+          const [group] = world.provider.nodeGroups();
+          upkeep = ['replace', 'roll', 'launch', ...(group?.stopNodes ? ['stop', 'start'] : [])];
+          return play(world, steps);
+        });
+      }),
+      { ...searchSettings(runs, share), endOnFailure: !shrink },
+    );
+  await search(SIZING_STEPS, 1);
+  await search(UPKEEP_STEPS, UPKEEP_SHARE);
+  assertAllHappened([...offered, ...upkeep, ...companies], tally);
+  await assertRollsHold(adapter, { ...searchSettings(runs, UPKEEP_SHARE), endOnFailure: !shrink });
   return tally;
 }
 

@@ -1,9 +1,11 @@
 // What the random searches share. `MODEL_SEED` and `MODEL_RUNS` in the environment widen them.
+import type { ManualClock } from '@nodegroups/testing';
+
 export const SEED = Number(process.env.MODEL_SEED ?? 20_260_101);
 
-export const searchSettings = (runs: number) => ({
+export const searchSettings = (runs: number, share = 1) => ({
   seed: SEED,
-  numRuns: Number(process.env.MODEL_RUNS ?? runs),
+  numRuns: Math.ceil(share * Number(process.env.MODEL_RUNS ?? runs)),
 });
 
 /** A search in which something never happened says nothing about it. */
@@ -22,4 +24,14 @@ export async function withSeededRandom<T>(run: () => Promise<T>) {
   } finally {
     Math.random = random;
   }
+}
+
+/** The clock never skips to a time limit alone, so a call that hangs needs someone asleep. */
+export async function withTimePassing<T>(clock: ManualClock, work: Promise<T>) {
+  const ended = work.then(
+    () => true,
+    () => true,
+  );
+  while (!(await Promise.race([ended, clock.sleep(10_000)])));
+  return work;
 }

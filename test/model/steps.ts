@@ -24,7 +24,26 @@ const ANYTHING = {
   calm: 1,
 };
 
-export type Action = keyof typeof ANYTHING;
+/** A fleet that is looked after while it is busy. */
+const UPKEEP = {
+  increase: 6,
+  launch: 3,
+  replace: 6,
+  roll: 4,
+  stop: 3,
+  start: 3,
+  deleteRunning: 3,
+  wait: 2,
+  refresh: 3,
+  outsideResize: 1,
+  evict: 2,
+  fault: 5,
+  heal: 2,
+  restart: 3,
+  calm: 2,
+};
+
+export type Action = keyof typeof ANYTHING | keyof typeof UPKEEP;
 
 /** Jobs that come and go. With few lost replies and restarts, every machine can be accounted for. */
 const JOBS: Partial<Record<Action, number>> = {
@@ -95,16 +114,22 @@ export const anyStep = stepsOf<Action>(ANYTHING);
 const storyOf = (step: fc.Arbitrary<Step>, maxLength: number) =>
   fc.array(step, { maxLength, size: 'max' });
 
-export const storiesFor = (companies: readonly Company[]) =>
+export const SIZING_STEPS = fc.oneof(
+  { arbitrary: storyOf(anyStep, 60), weight: 2 },
+  { arbitrary: storyOf(stepsOf<Action>(JOBS), 30), weight: 1 },
+);
+export const UPKEEP_STEPS = fc.array(stepsOf<Action>(UPKEEP), {
+  minLength: 10,
+  maxLength: 40,
+  size: 'max',
+});
+
+export const storiesFor = (companies: readonly Company[], steps: fc.Arbitrary<Step[]>) =>
   fc.noBias(
-    fc.record(
-      {
-        company: fc.constantFrom(...companies),
-        steps: fc.oneof(
-          { arbitrary: storyOf(anyStep, 60), weight: 2 },
-          { arbitrary: storyOf(stepsOf<Action>(JOBS), 30), weight: 1 },
-        ),
-      },
-      { noNullPrototype: true },
-    ),
+    fc.record({ company: fc.constantFrom(...companies), steps }, { noNullPrototype: true }),
   );
+
+/** Up to `count` neighbours, starting anywhere. */
+export function some<T>(items: readonly T[], { pick, count }: Pick<Step, 'pick' | 'count'>) {
+  return [...items, ...items].slice(pick % items.length).slice(0, Math.min(count, items.length));
+}

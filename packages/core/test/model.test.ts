@@ -5,7 +5,7 @@ import { memoryAdapter } from './memory/model-adapter.js';
 
 describe.each(CLOUD_KINDS)('core on a cloud that %s', (_kind, options) => {
   it('keeps its promises under concurrent writes and faults', async () => {
-    await assertModelHolds(memoryAdapter(options), { runs: 40 });
+    await assertModelHolds(memoryAdapter({ ...options, hasExtras: true }), { runs: 40 });
   });
 
   it('loses no machine and leaks nothing in a week', async () => {
