@@ -28,6 +28,8 @@ export interface FakeAwsLaunchData {
   readonly requirements?: FakeAwsInstanceRequirements | undefined;
   /** Defaults to `linux`. */
   readonly image?: 'linux' | 'linux-arm64' | 'bottlerocket' | 'windows' | undefined;
+  /** The image's own id, or `resolve:ssm:` and the name of a parameter that holds it. */
+  readonly imageId?: string | undefined;
   /** GiB by device name. */
   readonly volumes?: Readonly<Record<string, number>> | undefined;
   readonly cpuOptions?:
@@ -71,7 +73,7 @@ const image = (name: string, architecture: string, rootDeviceName: string, platf
 export const mappingsOf = (volumes: FakeAwsLaunchData['volumes'] = {}) =>
   Object.entries(volumes).map(([deviceName, volumeSize]) => ({ deviceName, ebs: { volumeSize } }));
 
-export const IMAGES = new Map<string, Document & { readonly architecture: string }>([
+const IMAGES = new Map<string, Document & { readonly architecture: string }>([
   ['ami-linux', image('amazon-eks-node-al2023-x86_64', 'x86_64', '/dev/xvda')],
   ['ami-linux-arm64', image('amazon-eks-node-al2023-arm64', 'arm64', '/dev/xvda')],
   [
@@ -90,7 +92,10 @@ export const IMAGES = new Map<string, Document & { readonly architecture: string
   ],
 ]);
 
-export const imageIdOf = (data: FakeAwsLaunchData): string => `ami-${data.image ?? 'linux'}`;
+const stockImageOf = (data: FakeAwsLaunchData): string => `ami-${data.image ?? 'linux'}`;
+
+export const architectureOf = (data: FakeAwsLaunchData): string =>
+  IMAGES.get(stockImageOf(data))?.architecture ?? '';
 
 const QUOTA_CODES = {
   standard: { 'on-demand': 'L-1216C47A', spot: 'L-34B43A08' },
@@ -109,11 +114,15 @@ export interface LaunchTemplate {
   readonly id: string;
   readonly name: string;
   readonly versions: FakeAwsLaunchData[];
+  defaultVersion: number;
 }
 
 export class Catalogue implements FakeAwsCatalogue {
   readonly instanceTypes = new Map(INSTANCE_TYPES.map((type) => [type.name, type]));
   readonly launchConfigurations = new Map<string, FakeAwsLaunchData>();
+  readonly images = new Map(IMAGES);
+  /** Image ids, by `resolve:ssm:` and the parameter's name. One that was never set has the stock image. */
+  readonly parameters = new Map<string, string>();
   /** Zones by subnet. */
   readonly subnets = new Map<string, string>();
   readonly quotas = new Map(
@@ -130,9 +139,28 @@ export class Catalogue implements FakeAwsCatalogue {
 
   addLaunchTemplate(name: string, data: FakeAwsLaunchData): void {
     const id = `lt-${String(this.#templates.size).padStart(17, '0')}`;
-    const template = this.#templates.get(name) ?? { id, name, versions: [] };
+    const template = this.#templates.get(name) ?? { id, name, versions: [], defaultVersion: 1 };
     template.versions.push(data);
     this.#templates.set(name, template).set(template.id, template);
+  }
+
+  setDefaultVersion(name: string, number: number): void {
+    const template = this.#templates.get(name);
+    if (template) template.defaultVersion = number;
+  }
+
+  /** The image that a launch would get now. */
+  imageIdOf(data: FakeAwsLaunchData): string {
+    const { imageId } = data;
+    const id = imageId?.startsWith('resolve:') ? this.parameters.get(imageId) : imageId;
+    return id ?? stockImageOf(data);
+  }
+
+  /** Another build of the same system. */
+  newImage(data: FakeAwsLaunchData): string {
+    const id = `${stockImageOf(data)}-${this.images.size}`;
+    this.images.set(id, IMAGES.get(stockImageOf(data)) ?? { architecture: '' });
+    return id;
   }
 
   addSubnet(id: string, zone: string): void {
@@ -152,7 +180,7 @@ export class Catalogue implements FakeAwsCatalogue {
       );
     }
     const aliases = new Map([
-      ['$Default', 1],
+      ['$Default', template.defaultVersion],
       ['$Latest', template.versions.length],
     ]);
     const number = aliases.get(version) ?? Number(version);

@@ -88,4 +88,9 @@ const eks: Dialect = {
 
 /** By the name under which a request is signed, which is also the prefix of its IAM action. */
 export const DIALECTS = { autoscaling: query, ec2, eks, pricing: json, servicequotas: json };
+
+/** For a service that only a test's handler answers. */
+export const dialectOf = ({ headers }: WireRequest): Dialect =>
+  headers['x-amz-target'] ? json : query;
+
 export type Service = keyof typeof DIALECTS;

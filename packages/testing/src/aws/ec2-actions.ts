@@ -1,15 +1,15 @@
-import { type FakeAwsLaunchData, imageIdOf, IMAGES, mappingsOf } from './catalogue.js';
-import { isLeaving } from './group-record.js';
-import { type Actions, type Document, pageOf, type Params, Refusal } from './protocol.js';
+import { type FakeAwsLaunchData, mappingsOf } from './catalogue.js';
+import { paged, PAGING } from './ec2/arguments.js';
+import { type Actions, type Document, Refusal } from './protocol.js';
 import type { World } from './world.js';
 
 const ZONE_LETTERS = ['a', 'b', 'c', 'd', 'e', 'f'];
 const SPOT_SHARE = 0.4;
 export const WINDOWS_FACTOR = 2;
 
-const launchDataDocument = (data: FakeAwsLaunchData): Document => ({
+const launchDataDocument = (data: FakeAwsLaunchData, imageId: string): Document => ({
   instanceType: data.instanceType,
-  imageId: imageIdOf(data),
+  imageId,
   blockDeviceMappingSet: mappingsOf(data.volumes),
   cpuOptions: data.cpuOptions,
   networkInterfaceSet: Array.from({ length: data.efaInterfaces ?? 0 }, () => ({
@@ -31,12 +31,6 @@ function known<T>(table: ReadonlyMap<string, T>, id: string, code: string): T {
 
 export function ec2Actions(world: World): Actions {
   const { catalogue, settings } = world;
-  const paged = (params: Params, name: string, all: readonly unknown[]): Document => {
-    const size = Math.min(params.count('MaxResults', Infinity), settings.pageSize);
-    const [items, nextToken] = pageOf(all, size, params.optional('NextToken'));
-    return { [name]: items, nextToken };
-  };
-  const PAGING = ['MaxResults', 'NextToken'];
 
   return {
     DescribeLaunchTemplateVersions: {
@@ -48,11 +42,16 @@ export function ec2Actions(world: World): Actions {
         return {
           launchTemplateVersionSet: params.texts('LaunchTemplateVersion').map((version) => {
             const template = catalogue.launchTemplate(id ?? name ?? '', version);
+            const unresolved =
+              params.optional('ResolveAlias') === 'true' ? undefined : template.data.imageId;
             return {
               launchTemplateId: template.id,
               launchTemplateName: template.name,
               versionNumber: template.number,
-              launchTemplateData: launchDataDocument(template.data),
+              launchTemplateData: launchDataDocument(
+                template.data,
+                unresolved ?? catalogue.imageIdOf(template.data),
+              ),
             };
           }),
         };
@@ -64,7 +63,10 @@ export function ec2Actions(world: World): Actions {
       run: (params) => ({
         imagesSet: params
           .texts('ImageId')
-          .map((imageId) => ({ imageId, ...known(IMAGES, imageId, 'InvalidAMIID.NotFound') })),
+          .map((imageId) => ({
+            imageId,
+            ...known(catalogue.images, imageId, 'InvalidAMIID.NotFound'),
+          })),
       }),
     },
 
@@ -97,7 +99,7 @@ export function ec2Actions(world: World): Actions {
         };
         const types = catalogue.matching(wanted, params.text('ArchitectureType.1'));
         const items = types.map(({ name }) => ({ instanceType: name }));
-        return paged(params, 'instanceTypeSet', items);
+        return paged(world, params, 'instanceTypeSet', items);
       },
     },
 
@@ -109,7 +111,7 @@ export function ec2Actions(world: World): Actions {
           locationType: 'region',
           location: settings.region,
         }));
-        return paged(params, 'instanceTypeOfferingSet', offerings);
+        return paged(world, params, 'instanceTypeOfferingSet', offerings);
       },
     },
 
@@ -134,29 +136,6 @@ export function ec2Actions(world: World): Actions {
       }),
     },
 
-    DescribeInstances: {
-      takes: ['Filter', ...PAGING],
-      run(params) {
-        const [filter, ...others] = params.structures('Filter', 'Name');
-        if (others.length > 0 || (filter && filter.text('Name') !== 'instance-state-name'))
-          throw new Refusal('InvalidParameterValue', 'That filter is not simulated');
-        const reservations = world
-          .records()
-          .flatMap(({ instances }) => instances)
-          .flatMap((instance) => {
-            const name = isLeaving(instance) ? 'shutting-down' : 'running';
-            if (filter && !filter.texts('Value').includes(name)) return [];
-            const { instanceId, instanceType, spot } = instance;
-            const instanceLifecycle = spot ? 'spot' : undefined;
-            const instanceState = { name };
-            return {
-              instancesSet: [{ instanceId, instanceType, instanceLifecycle, instanceState }],
-            };
-          });
-        return paged(params, 'reservationSet', reservations);
-      },
-    },
-
     DescribeSpotPriceHistory: {
       takes: ['InstanceType', 'ProductDescription', 'StartTime', ...PAGING],
       run(params) {
@@ -172,7 +151,7 @@ export function ec2Actions(world: World): Actions {
           spotPrice: ((price ?? 0) * factor * (SPOT_SHARE + index / 100)).toFixed(6),
           timestamp: new Date(world.timeline.now()),
         }));
-        return paged(params, 'spotPriceHistorySet', prices);
+        return paged(world, params, 'spotPriceHistorySet', prices);
       },
     },
   };

@@ -10,10 +10,15 @@ import { autoScalingReads } from './auto-scaling/reads.js';
 import { sizingActions } from './auto-scaling/sizing.js';
 import type { FakeAwsCatalogue } from './catalogue.js';
 import { connectionOver, connectionTo, type FakeAwsConnection } from './connection.js';
+import { instanceReads } from './ec2/instance-reads.js';
+import { failHealthCheck, instanceWrites, terminate } from './ec2/instance-writes.js';
+import { type Ec2Instance, GROUP_NAME_TAG } from './ec2/instances.js';
+import { templateWrites } from './ec2/template-writes.js';
 import { ec2Actions } from './ec2-actions.js';
 import {
   type AwsCall,
   type AwsCallFilter,
+  type AwsHandler,
   breakConnection,
   Gateway,
   type Interference,
@@ -24,29 +29,21 @@ import {
   type FakeAutoScalingGroup,
   type FakeAwsGroupSettings,
   type InstanceRecord,
-  isLeaving,
   providerIdOf,
 } from './group-record.js';
 import { eksActions, pricingActions, quotaActions } from './json-actions.js';
 import type { AwsStockOut } from './launcher.js';
+import { type FakeAwsMachine, toMachine } from './machine.js';
+import { ec2Event, type FakeAwsEvent, maintenanceEvent } from './notices.js';
 import { Refusal } from './protocol.js';
 import { seedGroup } from './seed.js';
 import { DEFAULT_SETTINGS, type FakeAwsSettings } from './settings.js';
 import type { SimulatedGroup } from './simulated-group.js';
+import { updateGroupImage } from './update-image.js';
 import { type AwsResize, World } from './world.js';
 
-/** An instance as it truly is, however far reads lag. */
-export interface FakeAwsMachine {
-  /** Its provider id. */
-  readonly id: string;
-  readonly instanceId: string;
-  readonly instanceType: string;
-  readonly zone: string;
-  readonly state: 'creating' | 'running' | 'deleting';
-  readonly lifecycleState: string;
-  readonly protected: boolean;
-  readonly spot: boolean;
-}
+const SPOT_WARNING_MS = 2 * 60_000;
+const MAINTENANCE_WARNING_MS = 14 * 24 * 3_600_000;
 
 /** The error that `fail` answers with, and the calls that get it. */
 export interface AwsRefusal extends AwsCallFilter {
@@ -56,13 +53,6 @@ export interface AwsRefusal extends AwsCallFilter {
   readonly message?: string | undefined;
   /** The request takes effect all the same, as it may behind a gateway's 5xx. */
   readonly applied?: boolean | undefined;
-}
-
-function toMachine(record: InstanceRecord): FakeAwsMachine {
-  const { weight: _, unhealthy: _unhealthy, abandonsHook: _abandonsHook, ...instance } = record;
-  const unlessLeaving = instance.lifecycleState.startsWith('Pending') ? 'creating' : 'running';
-  const state = isLeaving(instance) ? 'deleting' : unlessLeaving;
-  return { ...instance, id: providerIdOf(instance), state };
 }
 
 /**
@@ -88,12 +78,17 @@ export class FakeAws {
     this.catalogue = world.catalogue;
     this.#gateway = new Gateway(world, {
       autoscaling: {
-        ...autoScalingReads(world),
+        ...autoScalingReads(world, this.#groups),
         ...sizingActions(world, this.#groups),
         ...settingActions(this.#groups),
         ...lifeCycleActions(world, this.#groups),
       },
-      ec2: ec2Actions(world),
+      ec2: {
+        ...ec2Actions(world),
+        ...instanceReads(world),
+        ...instanceWrites(world, this.#groups),
+        ...templateWrites(world),
+      },
       eks: eksActions(world),
       pricing: pricingActions(world),
       servicequotas: quotaActions(world),
@@ -149,7 +144,10 @@ export class FakeAws {
 
   /** The truth, however far reads lag. */
   machines(group: string): FakeAwsMachine[] {
-    return this.#group(group).record.instances.map(toMachine);
+    return this.#group(group).record.instances.flatMap((member) => {
+      const instance = this.#world.instances.get(member.instanceId);
+      return instance ? toMachine(instance, member) : [];
+    });
   }
 
   /** The desired capacity. */
@@ -196,8 +194,40 @@ export class FakeAws {
 
   /** Takes a machine away, as EC2 does a spot instance. Its group then launches another. */
   evict(providerId: string): void {
-    const [group, instance] = this.#instance(providerId);
-    if (!isLeaving(instance)) group.terminate([instance], 'eviction');
+    terminate(this.#groups, this.#inEc2(providerId), 'eviction');
+  }
+
+  /** The warning that EC2 sends. Two minutes later it takes the machine away. */
+  spotNotice(providerId: string): FakeAwsEvent {
+    const instance = this.#inEc2(providerId);
+    const { timeline, instances } = this.#world;
+    timeline.after(SPOT_WARNING_MS, () => {
+      const doomed = instances.get(instance.instanceId);
+      if (doomed) terminate(this.#groups, doomed, 'eviction');
+    });
+    const detail = { 'instance-action': 'terminate' };
+    return ec2Event(this.#world, instance, 'EC2 Spot Instance Interruption Warning', detail);
+  }
+
+  /** EC2's advice to move off a spot machine. A group with `capacityRebalance` follows it. */
+  rebalanceNotice(providerId: string): FakeAwsEvent {
+    const instance = this.#inEc2(providerId);
+    const group = this.#groups.get(instance.tags[GROUP_NAME_TAG] ?? '');
+    if (group?.record.capacityRebalance) group.replacements.rebalance(instance.instanceId);
+    return ec2Event(this.#world, instance, 'EC2 Instance Rebalance Recommendation');
+  }
+
+  /** AWS Health's word of a stop in two weeks. The instance's status shows it, and it never comes. */
+  maintenanceNotice(providerId: string): FakeAwsEvent {
+    const instance = this.#inEc2(providerId);
+    const maintenanceAt = this.#world.clock.now() + MAINTENANCE_WARNING_MS;
+    this.#world.instances.change(instance.instanceId, { maintenanceAt });
+    return maintenanceEvent(this.#world, instance, maintenanceAt);
+  }
+
+  /** The group launches a new image from now on, which makes its machines outdated. */
+  updateImage(group: string): void {
+    updateGroupImage(this.#world.catalogue, this.#group(group));
   }
 
   /** Launches a replacement, and terminates the machine later if the group then has too many. */
@@ -211,10 +241,19 @@ export class FakeAws {
     this.#group(group).replacements.refresh();
   }
 
-  /** Its group replaces it, protected or not, unless a process that this needs is suspended. */
+  /**
+   * It fails its status checks. An Auto Scaling group replaces it, protected or not, unless a process
+   * that this needs is suspended.
+   */
+  makeUnhealthy(providerId: string): void {
+    const instance = this.#inEc2(providerId);
+    this.#world.instances.change(instance.instanceId, { impaired: true });
+    failHealthCheck(this.#groups, instance);
+  }
+
+  /** The earlier name of `makeUnhealthy`. */
   markUnhealthy(providerId: string): void {
-    const [group, { instanceId }] = this.#instance(providerId);
-    group.changeInstances([instanceId], { unhealthy: true });
+    this.makeUnhealthy(providerId);
   }
 
   /** Its next termination stops at `Terminating:Retained`, until a request names it again. */
@@ -278,6 +317,18 @@ export class FakeAws {
     });
   }
 
+  /** Answers an action, such as `ssm:PutParameter`, in place of the simulation. Faults strike it too. */
+  handle(action: string, handler: AwsHandler): () => void {
+    if (!/^[\w-]+:\w+$/.test(action))
+      throw new CloudError(
+        'invalid-argument',
+        `name "${action}" as IAM does, like ec2:RebootInstances`,
+      );
+    const { handlers } = this.#gateway;
+    handlers.set(action, handler);
+    return () => void (handlers.get(action) === handler && handlers.delete(action));
+  }
+
   /** Disarms every injected fault and stock-out. */
   clearFaults(): void {
     this.#gateway.faults.clear();
@@ -297,6 +348,12 @@ export class FakeAws {
     const group = this.hasGroup(name) && this.#groups.get(name);
     if (group) return group;
     throw new CloudError('not-found', `the simulation has no group "${name}"`);
+  }
+
+  #inEc2(providerId: string): Ec2Instance {
+    const instance = this.#current.instances.get(providerId.split('/').at(-1) ?? '');
+    if (instance && instance.state !== 'terminated') return instance;
+    throw new CloudError('not-found', `the simulation has no machine "${providerId}"`);
   }
 
   #instance(providerId: string): [SimulatedGroup, InstanceRecord] {

@@ -1,8 +1,8 @@
 import { abortable } from '@nodegroups/core/driver';
 import { type FakeCallFilter, Faults } from '../simulation/faults.js';
 import type { WireReply, WireRequest } from '../simulation/wire.js';
-import { type Dialect, DIALECTS, type Service } from './dialects.js';
-import { type Action, type Actions, invalid, Params, Refusal } from './protocol.js';
+import { type Dialect, dialectOf, DIALECTS, type Service } from './dialects.js';
+import { type Action, type Actions, type Document, invalid, Params, Refusal } from './protocol.js';
 import type { World } from './world.js';
 
 /** A request that reached the simulation. */
@@ -23,6 +23,21 @@ export interface AwsCall {
 export interface AwsCallFilter extends FakeCallFilter {
   /** The value of any parameter, such as a group's name or an instance's id. */
   readonly param?: string | undefined;
+}
+
+/**
+ * Answers an action. Parameters and the result go by their names on the wire. To refuse, throw an
+ * error that has AWS's `code`.
+ */
+export type AwsHandler = (params: AwsCall['params']) => Readonly<Record<string, unknown>> | void;
+
+function runHandler(handler: AwsHandler, { params }: AwsCall): Document {
+  try {
+    return handler(params) ?? {};
+  } catch (thrown) {
+    const { code, message = '' } = Object(thrown) as { code?: unknown; message?: string };
+    throw typeof code === 'string' ? new Refusal(code, message) : thrown;
+  }
 }
 
 /** Stands between a call and its answer. `carryOut` gives the call its effect. */
@@ -61,6 +76,8 @@ interface Fault {
 export class Gateway {
   readonly calls: AwsCall[] = [];
   readonly faults = new Faults<AwsCallFilter, Fault>();
+  /** By IAM action. */
+  readonly handlers = new Map<string, AwsHandler>();
   readonly #world: World;
   readonly #services: Readonly<Record<Service, Actions>>;
 
@@ -74,13 +91,14 @@ export class Gateway {
     const { signal } = request;
     const requestId = `request-${this.#world.nextId()}`;
     const signedFor = /\/(\w+)\/aws4_request/.exec(request.headers.authorization ?? '')?.[1] ?? '';
-    if (!Object.hasOwn(DIALECTS, signedFor)) {
+    const isSimulated = Object.hasOwn(DIALECTS, signedFor);
+    if (!isSimulated && ![...this.handlers.keys()].some((it) => it.startsWith(`${signedFor}:`))) {
       const refusal = new Refusal('InvalidAction', `The service "${signedFor}" is not simulated`);
       return DIALECTS.autoscaling.error(refusal, requestId);
     }
 
-    const dialect = DIALECTS[signedFor as Service];
-    const actions = this.#services[signedFor as Service];
+    const dialect = isSimulated ? DIALECTS[signedFor as Service] : dialectOf(request);
+    const actions = isSimulated ? this.#services[signedFor as Service] : {};
     const { action, values } = dialect.parse(request);
     const call: AwsCall = {
       operation: `${signedFor}:${action}`,
@@ -95,7 +113,9 @@ export class Gateway {
       timeline.catchUp();
       try {
         const known = Object.hasOwn(actions, action) ? actions[action] : undefined;
-        return dialect.result(action, run(known, action, values), requestId);
+        const handler = this.handlers.get(call.operation);
+        const result = handler ? runHandler(handler, call) : run(known, action, values);
+        return dialect.result(action, result, requestId);
       } catch (thrown) {
         if (thrown instanceof Refusal) return refuse(thrown);
         throw thrown;

@@ -1,4 +1,5 @@
 import type { FakeAwsInstanceRequirements, FakeAwsLaunchData } from './catalogue.js';
+import type { Launched } from './ec2/instances.js';
 
 /** One entry of a mixed instances policy. Launches take the entries in turn. */
 export interface FakeAwsOverride {
@@ -20,6 +21,8 @@ export interface FakeManagedNodeGroup {
   readonly amiType?: string | undefined;
   readonly capacityType?: string | undefined;
   readonly diskSize?: number | undefined;
+  /** Defaults to `ACTIVE`. */
+  readonly status?: string | undefined;
 }
 
 /** What an operator can change about a group at any time. */
@@ -55,13 +58,10 @@ export interface FakeAutoScalingGroup
   readonly managedBy?: FakeManagedNodeGroup | undefined;
 }
 
-export interface InstanceRecord {
-  readonly instanceId: string;
-  readonly instanceType: string;
-  readonly zone: string;
+export interface InstanceRecord extends Launched {
+  readonly configurationName?: string;
   readonly lifecycleState: string;
   readonly protected: boolean;
-  readonly spot: boolean;
   readonly weight?: number;
   readonly unhealthy?: boolean;
   /** Its next termination ends with the instance retained. */
@@ -85,6 +85,8 @@ export interface GroupRecord extends FakeAwsGroupSettings {
   readonly desiredCapacity: number;
   readonly zones: readonly string[];
   readonly isBeingDeleted?: boolean;
+  /** Of its launch configuration, if that is not the group's own. */
+  readonly configurationName?: string;
   /** Oldest first. */
   readonly instances: readonly InstanceRecord[];
   /** Newest first. */
@@ -113,5 +115,5 @@ export const fillsCapacity = ({ lifecycleState }: InstanceRecord): boolean =>
 export const unitsOf = (instances: readonly InstanceRecord[]): number =>
   instances.reduce((units, { weight = 1 }) => units + weight, 0);
 
-export const providerIdOf = ({ zone, instanceId }: InstanceRecord): string =>
+export const providerIdOf = ({ zone, instanceId }: Launched): string =>
   `aws:///${zone}/${instanceId}`;

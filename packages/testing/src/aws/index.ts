@@ -5,8 +5,8 @@ export type {
   FakeAwsLaunchData,
 } from './catalogue.js';
 export type { FakeAwsConnection } from './connection.js';
-export { type AwsRefusal, FakeAws, type FakeAwsMachine } from './fake-aws.js';
-export type { AwsCall, AwsCallFilter } from './gateway.js';
+export { type AwsRefusal, FakeAws } from './fake-aws.js';
+export type { AwsCall, AwsCallFilter, AwsHandler } from './gateway.js';
 export type {
   FakeAutoScalingGroup,
   FakeAwsGroupSettings,
@@ -14,5 +14,7 @@ export type {
   FakeAwsOverride,
 } from './group-record.js';
 export type { AwsStockOut } from './launcher.js';
+export type { FakeAwsMachine } from './machine.js';
+export type { FakeAwsEvent } from './notices.js';
 export type { FakeAwsSettings } from './settings.js';
 export type { AwsResize } from './world.js';

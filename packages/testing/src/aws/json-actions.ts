@@ -1,4 +1,5 @@
 // EKS, the Price List and Service Quotas. Their JSON arrives flattened into dotted parameters.
+import { given } from '../simulation/given.js';
 import { WINDOWS_FACTOR } from './ec2-actions.js';
 import { type Actions, type Document, Refusal } from './protocol.js';
 import type { World } from './world.js';
@@ -11,7 +12,8 @@ export const eksActions = ({ managedNodeGroups }: World): Actions => ({
       const nodegroup = managedNodeGroups.find(
         (it) => it.clusterName === params.text('clusterName') && it.nodegroupName === name,
       );
-      if (nodegroup) return { nodegroup: { capacityType: 'ON_DEMAND', ...nodegroup } };
+      if (nodegroup)
+        return { nodegroup: { capacityType: 'ON_DEMAND', status: 'ACTIVE', ...given(nodegroup) } };
       throw new Refusal('ResourceNotFoundException', `No node group found for name: ${name}.`, 404);
     },
   },

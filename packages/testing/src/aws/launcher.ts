@@ -1,4 +1,4 @@
-import { type FakeAwsLaunchData, imageIdOf, IMAGES, quotaCodeOf } from './catalogue.js';
+import { architectureOf, quotaCodeOf } from './catalogue.js';
 import { type GroupRecord, type InstanceRecord, isLeaving } from './group-record.js';
 import type { World } from './world.js';
 
@@ -59,18 +59,22 @@ export class Launcher {
 
   #describe(group: GroupRecord, zone: string): InstanceRecord {
     const { catalogue } = this.#world;
-    const { launchTemplate, overrides = [], onDemandPercentage } = group;
-    const data: FakeAwsLaunchData = launchTemplate
-      ? catalogue.launchTemplate(launchTemplate.name, launchTemplate.version).data
-      : (catalogue.launchConfigurations.get(group.name) ?? {});
+    const { overrides = [], onDemandPercentage, configurationName = group.name } = group;
     const override = overrides[this.#launched % overrides.length];
+    const { name, version } = override?.launchTemplate
+      ? { name: override.launchTemplate, version: undefined }
+      : (group.launchTemplate ?? {});
+    const template = name === undefined ? undefined : catalogue.launchTemplate(name, version);
+    const data = template?.data ?? catalogue.launchConfigurations.get(configurationName) ?? {};
     const { instanceType: named, requirements } = override ?? data;
-    const architecture = IMAGES.get(imageIdOf(data))?.architecture ?? '';
-    const matched = requirements && catalogue.matching(requirements, architecture)[0];
+    const matched = requirements && catalogue.matching(requirements, architectureOf(data))[0];
     return {
       instanceId: `i-${this.#world.nextId()}`,
       instanceType: named ?? matched?.name ?? '',
       zone,
+      imageId: catalogue.imageIdOf(data),
+      template,
+      configurationName: template ? undefined : configurationName,
       lifecycleState: 'Pending',
       protected: group.protectNewInstances,
       spot: onDemandPercentage === undefined ? data.spot === true : onDemandPercentage === 0,

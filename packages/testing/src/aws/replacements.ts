@@ -21,6 +21,7 @@ export class Replacements {
   /** By the id of the old instance. */
   readonly #running = new Map<string, { readonly kind: Kind; isDue: boolean }>();
   #awaitingRefresh: string[] = [];
+  #refreshes = 0;
 
   constructor(group: Group) {
     this.#group = group;
@@ -29,6 +30,14 @@ export class Replacements {
   /** How far the group may be over its desired capacity without scaling in. */
   get allowance(): number {
     return unitsOf(this.#members.filter((it) => this.isReplacing(it)));
+  }
+
+  /** The instance refreshes so far, newest first. */
+  get refreshes(): { number: number; isRunning: boolean }[] {
+    return Array.from({ length: this.#refreshes }, (_, age) => ({
+      number: this.#refreshes - age,
+      isRunning: age === 0 && this.#isRefreshing,
+    }));
   }
 
   isReplacing({ instanceId }: InstanceRecord): boolean {
@@ -41,6 +50,7 @@ export class Replacements {
 
   /** One instance at a time. It fails at the first launch that does. */
   refresh(): void {
+    this.#refreshes++;
     this.#awaitingRefresh = this.#members.map(({ instanceId }) => instanceId);
     this.advance();
   }
@@ -56,11 +66,15 @@ export class Replacements {
       if (old && (kind === 'refresh' || unitsOf(this.#members) > desiredCapacity))
         this.#group.retire(old, REASONS[kind]);
     }
-    while (![...this.#running.values()].some(({ kind }) => kind === 'refresh')) {
+    while (!this.#isRefreshing) {
       const next = this.#awaitingRefresh.shift();
       if (next === undefined) return;
       this.#begin(next, 'refresh');
     }
+  }
+
+  get #isRefreshing(): boolean {
+    return [...this.#running.values()].some(({ kind }) => kind === 'refresh');
   }
 
   get #members(): InstanceRecord[] {

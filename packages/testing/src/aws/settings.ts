@@ -13,7 +13,7 @@ export interface FakeAwsSettings {
   operationMs: number;
   /** How long a group may hold more than its desired capacity before it picks victims. */
   scaleInDelayMs: number;
-  /** How far reads of groups and activities trail the truth, at most five minutes. */
+  /** How far reads of groups, activities and instances trail the truth, at most five minutes. */
   readLagMs: number;
   /** False refuses `InstanceIds` in a terminate call, as older endpoints do. */
   batchTermination: boolean;
@@ -40,6 +40,9 @@ export interface FakeAwsSettings {
   /** `LaunchInstances` raises the desired capacity by all that was asked, whatever came. */
   shortLaunchRaisesInFull?: boolean;
 }
+
+export const ACCOUNT = '123456789012';
+export const LONGEST_LAG_MS = 5 * 60_000;
 
 export const DEFAULT_SETTINGS: Required<FakeAwsSettings> = {
   region: 'us-east-1',

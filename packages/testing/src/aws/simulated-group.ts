@@ -9,6 +9,7 @@ import {
   terminationOf,
   withInstance,
 } from './activities.js';
+import { type Ec2State, GROUP_NAME_TAG } from './ec2/instances.js';
 import {
   type Activity,
   fillsCapacity,
@@ -69,6 +70,7 @@ export class SimulatedGroup {
     const inService = instances.map((instance) => ({ ...instance, lifecycleState: 'InService' }));
     this.record = { ...record, instances: inService };
     this.#world.publish(record.name, this.record, -Infinity);
+    this.#addToEc2(instances, 'running', -Infinity);
     this.steer();
   }
 
@@ -144,12 +146,14 @@ export class SimulatedGroup {
     this.#log(activities);
     this.#set({ desiredCapacity: this.record.desiredCapacity - lowerBy });
     this.changeInstances(ids, { lifecycleState: 'Terminating' });
+    this.#setInEc2(ids, 'shutting-down');
 
     this.#after(this.#world.settings.operationMs, () => {
       const kept = idsOf(fresh.filter(({ abandonsHook }) => abandonsHook));
       this.#editInstances(kept, { lifecycleState: 'Terminating:Retained', abandonsHook: false });
       const ended = new Set(this.#idsIn(ids, 'Terminating'));
       this.#set({ instances: this.record.instances.filter((it) => !ended.has(it.instanceId)) });
+      this.#setInEc2(ended, 'terminated');
       this.#end(
         activities.map(({ id }) => id),
         'Successful',
@@ -160,6 +164,7 @@ export class SimulatedGroup {
 
   vanish(): void {
     this.#isGone = true;
+    this.#setInEc2(idsOf(this.record.instances), 'terminated');
     this.#world.publish(this.record.name, undefined);
   }
 
@@ -221,11 +226,13 @@ export class SimulatedGroup {
         return instance ? withInstance(activity, instance) : activity;
       }),
     });
+    this.#addToEc2(instances, 'pending');
     if (this.#surplus > 0) this.steer();
 
     this.#after(this.#world.settings.operationMs, () => {
       const booted = this.#idsIn(idsOf(instances), 'Pending');
       this.#editInstances(booted, { lifecycleState: 'InService' });
+      this.#setInEc2(booted, 'running');
       this.#end(
         booted.map((instanceId) => launchIdOf({ instanceId })),
         'Successful',
@@ -258,6 +265,15 @@ export class SimulatedGroup {
     const { instances, suspendedProcesses } = this.record;
     if (HEALING_PROCESSES.some((process) => suspendedProcesses.includes(process))) return;
     this.terminate(instances.filter(needsHealing), 'eviction');
+  }
+
+  #addToEc2(instances: readonly InstanceRecord[], state: Ec2State, at?: number): void {
+    const tags = { [GROUP_NAME_TAG]: this.record.name };
+    for (const instance of instances) this.#world.instances.add({ ...instance, state, tags }, at);
+  }
+
+  #setInEc2(ids: Iterable<string>, state: Ec2State): void {
+    for (const id of ids) this.#world.instances.change(id, { state });
   }
 
   #log(activities: readonly Activity[]): void {

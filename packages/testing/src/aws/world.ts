@@ -2,8 +2,9 @@ import type { Clock } from '@nodegroups/core';
 import type { FakeRemoval } from '../simulation/removal.js';
 import { Timeline } from '../simulation/timeline.js';
 import { Catalogue } from './catalogue.js';
+import { Instances } from './ec2/instances.js';
 import type { FakeManagedNodeGroup, GroupRecord } from './group-record.js';
-import type { FakeAwsSettings } from './settings.js';
+import { type FakeAwsSettings, LONGEST_LAG_MS } from './settings.js';
 
 /** A change of a group's desired capacity that the cloud accepted from a client. */
 export interface AwsResize {
@@ -14,13 +15,12 @@ export interface AwsResize {
   readonly filled: number;
 }
 
-const LONGEST_LAG_MS = 5 * 60_000;
-
 /** The state of one account in one region. */
 export class World {
   readonly clock: Clock;
   readonly settings: Required<FakeAwsSettings>;
   readonly timeline: Timeline;
+  readonly instances: Instances;
   readonly catalogue = new Catalogue();
   readonly managedNodeGroups: FakeManagedNodeGroup[] = [];
   readonly removals: FakeRemoval[] = [];
@@ -34,6 +34,7 @@ export class World {
     this.clock = clock;
     this.settings = settings;
     this.timeline = new Timeline(clock);
+    this.instances = new Instances(this.timeline, settings);
   }
 
   /** Hexadecimal, and as long as the tail of an instance id. */

@@ -17,6 +17,9 @@ export function groupOf(
   return group;
 }
 
+export const groupWith = (groups: Groups, id: string): SimulatedGroup | undefined =>
+  [...groups.values()].find(({ record }) => record.instances.some((it) => it.instanceId === id));
+
 export function membersOf(
   group: SimulatedGroup | undefined,
   ids: readonly string[],

@@ -1,5 +1,5 @@
 import { type Action, type Actions, invalid } from '../protocol.js';
-import { groupOf, type Groups, membersOf, tagsOf } from './arguments.js';
+import { groupOf, type Groups, groupWith, membersOf, tagsOf } from './arguments.js';
 
 const PROCESSES = ['Launch', 'Terminate', 'AZRebalance', 'HealthCheck', 'ReplaceUnhealthy'];
 
@@ -39,6 +39,17 @@ export function settingActions(groups: Groups): Actions {
           const kept = Object.entries(group.record.tags).filter(([name]) => name !== key);
           group.change({ tags: Object.fromEntries(kept) });
         }
+      },
+    },
+
+    SetInstanceHealth: {
+      takes: ['InstanceId', 'HealthStatus', 'ShouldRespectGracePeriod'],
+      run(params) {
+        const [id, status] = [params.text('InstanceId'), params.text('HealthStatus')];
+        if (!/^(Healthy|Unhealthy)$/.test(status)) throw invalid('Unknown health status');
+        const group = groupWith(groups, id);
+        membersOf(group, [id]);
+        group?.changeInstances([id], { unhealthy: status === 'Unhealthy' });
       },
     },
 

@@ -1,7 +1,9 @@
-import { type FakeAwsInstanceRequirements, imageIdOf } from '../catalogue.js';
+import type { FakeAwsInstanceRequirements } from '../catalogue.js';
 import type { Activity, GroupRecord } from '../group-record.js';
 import { type Actions, type Document, invalid, pageOf, type Params } from '../protocol.js';
+import { ACCOUNT } from '../settings.js';
 import type { World } from '../world.js';
+import { groupOf, type Groups } from './arguments.js';
 
 const LARGEST_PAGE = 100;
 
@@ -13,7 +15,7 @@ const requirementsDocument = (wanted: FakeAwsInstanceRequirements): Document => 
 
 function launchDocument({ catalogue }: World, group: GroupRecord): Document {
   const { launchTemplate, overrides, onDemandPercentage } = group;
-  if (!launchTemplate) return { LaunchConfigurationName: group.name };
+  if (!launchTemplate) return { LaunchConfigurationName: group.configurationName ?? group.name };
   const specification = (name: string, Version?: string): Document => ({
     LaunchTemplateId: catalogue.launchTemplate(name).id,
     LaunchTemplateName: name,
@@ -44,7 +46,7 @@ function launchDocument({ catalogue }: World, group: GroupRecord): Document {
 
 const groupDocument = (world: World, group: GroupRecord): Document => ({
   AutoScalingGroupName: group.name,
-  AutoScalingGroupARN: `arn:aws:autoscaling:${world.settings.region}:123456789012:autoScalingGroup:simulated:autoScalingGroupName/${group.name}`,
+  AutoScalingGroupARN: `arn:aws:autoscaling:${world.settings.region}:${ACCOUNT}:autoScalingGroup:simulated:autoScalingGroupName/${group.name}`,
   ...launchDocument(world, group),
   MinSize: group.minSize,
   MaxSize: group.maxSize,
@@ -57,6 +59,12 @@ const groupDocument = (world: World, group: GroupRecord): Document => ({
     AvailabilityZone: instance.zone,
     LifecycleState: instance.lifecycleState,
     HealthStatus: instance.unhealthy ? 'Unhealthy' : 'Healthy',
+    LaunchConfigurationName: instance.configurationName,
+    LaunchTemplate: instance.template && {
+      LaunchTemplateId: instance.template.id,
+      LaunchTemplateName: instance.template.name,
+      Version: instance.template.number,
+    },
     ProtectedFromScaleIn: instance.protected,
     WeightedCapacity: instance.weight,
   })),
@@ -95,7 +103,7 @@ function passes({ tags }: GroupRecord, name: string, values: readonly string[]):
   throw invalid(`The filter ${name} is not known`);
 }
 
-export function autoScalingReads(world: World): Actions {
+export function autoScalingReads(world: World, groups: Groups): Actions {
   const { settings } = world;
   const page = <T>(params: Params, all: readonly T[], usualSize: number) => {
     const size = params.count('MaxRecords', usualSize);
@@ -115,8 +123,8 @@ export function autoScalingReads(world: World): Actions {
           .records(settings.readLagMs)
           .filter(({ name }) => names.size === 0 || names.has(name))
           .filter((group) => filters.every(([name, values]) => passes(group, name, values)));
-        const [groups, NextToken] = page(params, found, 50);
-        return { AutoScalingGroups: groups.map((group) => groupDocument(world, group)), NextToken };
+        const [shown, NextToken] = page(params, found, 50);
+        return { AutoScalingGroups: shown.map((group) => groupDocument(world, group)), NextToken };
       },
     },
 
@@ -134,6 +142,22 @@ export function autoScalingReads(world: World): Actions {
       },
     },
 
+    DescribeInstanceRefreshes: {
+      takes: ['AutoScalingGroupName', 'MaxRecords', 'NextToken'],
+      run(params) {
+        const [refreshes, NextToken] = page(
+          params,
+          groupOf(groups, params).replacements.refreshes,
+          50,
+        );
+        const InstanceRefreshes = refreshes.map(({ number, isRunning }) => ({
+          InstanceRefreshId: `refresh-${number}`,
+          Status: isRunning ? 'InProgress' : 'Successful',
+        }));
+        return { InstanceRefreshes, NextToken };
+      },
+    },
+
     DescribeLaunchConfigurations: {
       takes: ['LaunchConfigurationNames'],
       run: (params) => ({
@@ -143,7 +167,7 @@ export function autoScalingReads(world: World): Actions {
           return {
             LaunchConfigurationName: name,
             InstanceType: data.instanceType,
-            ImageId: imageIdOf(data),
+            ImageId: world.catalogue.imageIdOf(data),
             SpotPrice: data.spot ? '1.0' : undefined,
             BlockDeviceMappings: Object.entries(data.volumes ?? {}).map(
               ([DeviceName, VolumeSize]) => ({ DeviceName, Ebs: { VolumeSize } }),

@@ -9,7 +9,7 @@ import {
 import { type Actions, type Document, invalid, type Params, Refusal } from '../protocol.js';
 import type { SimulatedGroup } from '../simulated-group.js';
 import type { World } from '../world.js';
-import { assertWithinBounds, groupOf, type Groups, membersOf } from './arguments.js';
+import { assertWithinBounds, groupOf, type Groups, groupWith, membersOf } from './arguments.js';
 import { activityDocument } from './reads.js';
 
 export function sizingActions(world: World, groups: Groups): Actions {
@@ -80,9 +80,7 @@ export function sizingActions(world: World, groups: Groups): Actions {
           return { Activities: terminate(group, membersOf(group, ids), params) };
         }
         const id = params.text('InstanceId');
-        const group = [...groups.values()].find(({ record }) =>
-          record.instances.some(({ instanceId }) => instanceId === id),
-        );
+        const group = groupWith(groups, id);
         const instances = membersOf(group, [id]);
         return { Activity: group && terminate(group, instances, params)[0] };
       },
