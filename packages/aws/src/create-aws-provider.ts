@@ -10,6 +10,7 @@ import { planGroup } from './groups/new-group.js';
 import { PermissionCheck } from './groups/permissions.js';
 import { OWNER_TAG } from './groups/tags.js';
 import { InstanceTypeCatalogue } from './instance-types/catalogue.js';
+import { readEvent } from './instances/events.js';
 import { type AwsProviderOptions, checkOptions } from './options.js';
 import { allowProbes } from './probe.js';
 import { instanceIdOf } from './provider-id.js';
@@ -49,6 +50,7 @@ function awsDriver(
   const candidates = new Candidates(api, clock, types);
   const prices = new Prices(api, clock);
   const drivers = new GroupDrivers({
+    api,
     autoScaling,
     templates: new Templates(api, clock, candidates, options.templates),
     quotas: new Quotas(api, clock, types, candidates),
@@ -67,6 +69,8 @@ function awsDriver(
     unsettledTtlMs: 5000,
     gpu: GPU,
     machineKey: instanceIdOf,
+    readEvent: async (event) =>
+      readEvent(event, { region: await api.region('autoScaling'), account: autoScaling.account }),
     list: (call) => listGroups({ autoScaling, drivers, permissions, specs, owned, explain }, call),
     pricing: {
       hourlyPrice: (query, call) => prices.hourlyPrice(query, call),

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from '@jest/globals';
+import { replaceNodes } from '@nodegroups/core';
 import { idsOf, liveIds, setUp, placeholdersOf } from './set-up.js';
 
 const manual = readFileSync(new URL('../../../docs/aws.md', import.meta.url), 'utf8');
@@ -60,6 +61,8 @@ it("has in each statement of the manual's policy just the calls that its feature
         group.quota!(),
         provider.getAvailableMachineTypes!(),
       ]),
+    DescribeNodes: () => group.describeNodes!(),
+    Roll: () => replaceNodes(provider, 'workers', liveIds(aws).slice(0, 1), { timeoutMs: 600_000 }),
     PlanGroups: async () =>
       (planned = await provider.newNodeGroup!({ machineType: 'm5.large', maxSize: 1 })),
     CreateGroups: () => planned.create(),
@@ -69,10 +72,13 @@ it("has in each statement of the manual's policy just the calls that its feature
   const allowed = new Set<string>();
   const statements: object[] = [];
   for (const [Sid, use] of Object.entries(features)) {
+    const before = aws.calls.length;
     await clock.run(use());
+    // It may be granted without the statements before it, which have the same calls.
+    const own = Sid === 'DescribeNodes' ? aws.calls.slice(before).map((it) => it.operation) : [];
     await after();
     const Action = [...new Set(aws.calls.map(({ operation }) => operation))]
-      .filter((it) => !allowed.has(it))
+      .filter((it) => !allowed.has(it) || own.includes(it))
       .sort();
     for (const action of Action) allowed.add(action);
     statements.push({ Sid, Effect: 'Allow', Action });
@@ -83,4 +89,10 @@ it("has in each statement of the manual's policy just the calls that its feature
   expect(policy.Statement).toMatchObject(
     statements.toSpliced(4, 0, { Sid: 'LaunchOnEc2', Action }),
   );
+  const tagKeys = aws.calls.flatMap(({ operation, params }) =>
+    operation.endsWith('Tags') ? params['Tags.member.1.Key'] : [],
+  );
+  expect(policy.Statement[2].Condition['ForAllValues:StringEquals']).toEqual({
+    'aws:TagKeys': [...new Set(tagKeys)],
+  });
 });

@@ -61,7 +61,7 @@ function search(
 /** All that a description may not show yet, and a page at least. More is not worth a call each refresh. */
 export function recentActivities(
   autoScaling: AutoScaling,
-  { name, readAt }: GroupDescription,
+  { name, readAt }: Pick<GroupDescription, 'name' | 'readAt'>,
   options: SendOptions,
 ): Promise<Activity[]> {
   const isOld = ({ StartTime, EndTime }: Activity): boolean =>
@@ -95,8 +95,10 @@ export async function terminatedAmong(
     const instanceIds = new Set(ended.flatMap((it) => instanceIdIn(it) ?? []));
     return ids.filter((id) => instanceIds.has(instanceIdOf(id) ?? ''));
   };
+  // A roll that is called again names all that it has replaced, with a launch and a termination each.
+  const most = MOST_SEARCHED + 2 * (ids.length - 1);
   const isEnough = (found: readonly Activity[]): boolean =>
-    found.length >= MOST_SEARCHED || terminatedIn(found).length === ids.length;
+    found.length >= most || terminatedIn(found).length === ids.length;
   const activities = await search(autoScaling, { name, isEnough }, options).catch(unlessRefused);
   return terminatedIn(activities ?? []);
 }

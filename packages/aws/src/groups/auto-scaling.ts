@@ -15,6 +15,8 @@ type Query = { AutoScalingGroupNames: string[] } | { Filters: Filter[] | undefin
 export class AutoScaling {
   readonly clock: Clock;
   readonly readLagMs: number;
+  /** Known once a group has been described. */
+  account: string | undefined;
   readonly #api: AwsApi;
 
   constructor(api: AwsApi, clock: Clock, readLagMs: number) {
@@ -46,9 +48,14 @@ export class AutoScaling {
     return groups;
   }
 
-  async group(name: string, { signal, immediate }: SendOptions): Promise<GroupDescription> {
+  /** `onSend` is called as each attempt goes out, after any pause. */
+  async group(
+    name: string,
+    { signal, immediate }: SendOptions,
+    onSend?: () => void,
+  ): Promise<GroupDescription> {
     const options = { signal, immediate, groupId: name };
-    const found = await this.#describe({ AutoScalingGroupNames: [name] }, options);
+    const found = await this.#describe({ AutoScalingGroupNames: [name] }, options, onSend);
     const group = found.find((candidate) => candidate.name === name);
     if (group && !group.isBeingDeleted) return group;
     throw new CloudError(
@@ -70,7 +77,7 @@ export class AutoScaling {
     );
   }
 
-  #describe(query: Query, options: SendOptions): Promise<GroupDescription[]> {
+  #describe(query: Query, options: SendOptions, onSend?: () => void): Promise<GroupDescription[]> {
     const readAt = this.clock.now();
     let unseen = 'Filters' in query ? Infinity : query.AutoScalingGroupNames.length;
     return collectPages('the list of Auto Scaling groups', async (NextToken) => {
@@ -80,11 +87,15 @@ export class AutoScaling {
         'DescribeAutoScalingGroups',
         input,
         options,
-        readInstancesLightly,
+        (command, client) => {
+          readInstancesLightly(command, client);
+          onSend?.();
+        },
       );
       const items = required(page.AutoScalingGroups, 'the list of groups').map((group) =>
         describe(group, readAt),
       );
+      this.account ??= items[0]?.arn?.split(':')[4];
       unseen -= items.length;
       return { items, next: unseen > 0 ? page.NextToken : undefined };
     });

@@ -4,12 +4,12 @@ import type {
   InstanceRequirements,
   LaunchTemplateSpecification,
 } from '@aws-sdk/client-auto-scaling';
-import type { Machine } from '@nodegroups/core';
 import { required } from '../calls/errors.js';
+import { type AwsMachine, isOutdated, originSharer } from '../instances/origin.js';
 import { providerIdOf } from '../provider-id.js';
 import type { ListedInstance } from './instance-reader.js';
 import { isLive, standingOf } from './lifecycle-state.js';
-import type { Tags } from './tags.js';
+import { managedNodeGroupOf, type Tags, tagsOf } from './tags.js';
 
 /** One way in which a group launches instances. What it leaves open, its template decides. */
 export interface LaunchSource {
@@ -22,9 +22,18 @@ export interface LaunchSource {
 
 type Market = 'on-demand' | 'spot' | 'both';
 
-/** Its three sizes are in AWS's capacity units. */
-export interface GroupDescription {
+/** What a group would launch, and where. */
+export interface LaunchPlan {
   readonly name: string;
+  readonly zones: readonly string[];
+  readonly tags: Tags;
+  readonly sources: readonly LaunchSource[];
+  /** Without a mixed instances policy, the launch template or configuration decides. */
+  readonly market?: Market;
+}
+
+/** Its three sizes are in AWS's capacity units. */
+export interface GroupDescription extends LaunchPlan {
   readonly arn?: string;
   /** When the request for it began. */
   readonly readAt: number;
@@ -33,13 +42,8 @@ export interface GroupDescription {
   readonly desiredCapacity: number;
   /** `undefined` if the instances weigh differently. */
   readonly unitsPerNode: number | undefined;
-  readonly machines: readonly Machine[];
-  readonly zones: readonly string[];
-  readonly tags: Tags;
+  readonly machines: readonly AwsMachine[];
   readonly suspendedProcesses: readonly string[];
-  readonly sources: readonly LaunchSource[];
-  /** Without a mixed instances policy, the launch template or configuration decides. */
-  readonly market?: Market;
   readonly isBeingDeleted?: boolean;
   readonly protectsNewInstances?: boolean;
   readonly hasWarmPool?: boolean;
@@ -48,13 +52,38 @@ export interface GroupDescription {
   readonly healthCheckType?: string;
 }
 
-function toMachine(instance: ListedInstance): Machine | [] {
-  const standing = standingOf(required(instance.LifecycleState, "an instance's state"));
-  const nativeId = required(instance.InstanceId, "an instance's id");
-  const zone = required(instance.AvailabilityZone, "an instance's zone");
-  const isProtected = instance.ProtectedFromScaleIn ?? false;
-  if (!standing) return [];
-  return { id: providerIdOf(zone, nativeId), ...standing, nativeId, zone, protected: isProtected };
+function machinesOf(instances: readonly ListedInstance[], plan: LaunchPlan): AwsMachine[] {
+  const share = originSharer();
+  const spot = plan.market && plan.market !== 'both' ? plan.market === 'spot' : undefined;
+  // A managed group's drift is EKS's to mend, so its instances are never called outdated.
+  const isManaged = managedNodeGroupOf(plan.tags) !== undefined;
+  return instances.flatMap((instance) => {
+    const standing = standingOf(required(instance.LifecycleState, "an instance's state"));
+    const nativeId = required(instance.InstanceId, "an instance's id");
+    const zone = required(instance.AvailabilityZone, "an instance's zone");
+    if (!standing) return [];
+    const { InstanceType: machineType, HealthStatus: health, LaunchTemplate: template } = instance;
+    const origin = isManaged
+      ? undefined
+      : share({
+          templateId: template?.LaunchTemplateId,
+          version: template?.Version,
+          configurationName: instance.LaunchConfigurationName,
+          imageId: instance.ImageId,
+        });
+    return {
+      id: providerIdOf(zone, nativeId),
+      nativeId,
+      zone,
+      protected: instance.ProtectedFromScaleIn ?? false,
+      machineType,
+      spot,
+      healthy: health ? /^healthy$/i.test(health) : undefined,
+      outdated: isOutdated(plan.sources, origin, machineType),
+      origin,
+      ...standing,
+    };
+  });
 }
 
 function sourcesOf(group: Partial<AutoScalingGroup>): LaunchSource[] {
@@ -95,20 +124,23 @@ function unitsPerNodeOf(group: Partial<AutoScalingGroup>): number | undefined {
 }
 
 export function describe(group: Partial<AutoScalingGroup>, readAt: number): GroupDescription {
-  return {
+  const plan = {
     name: required(group.AutoScalingGroupName, "a group's name"),
+    zones: group.AvailabilityZones ?? [],
+    tags: tagsOf(group),
+    sources: sourcesOf(group),
+    market: marketOf(group),
+  };
+  return {
+    ...plan,
     arn: group.AutoScalingGroupARN,
     readAt,
     minSize: required(group.MinSize, "a group's minimum"),
     maxSize: required(group.MaxSize, "a group's maximum"),
     desiredCapacity: required(group.DesiredCapacity, "a group's desired capacity"),
     unitsPerNode: unitsPerNodeOf(group),
-    machines: required(group.Instances, "a group's instances").flatMap(toMachine),
-    zones: group.AvailabilityZones ?? [],
-    tags: Object.fromEntries((group.Tags ?? []).map(({ Key = '', Value = '' }) => [Key, Value])),
+    machines: machinesOf(required(group.Instances, "a group's instances"), plan),
     suspendedProcesses: (group.SuspendedProcesses ?? []).flatMap((it) => it.ProcessName ?? []),
-    sources: sourcesOf(group),
-    market: marketOf(group),
     isBeingDeleted: Boolean(group.Status),
     protectsNewInstances: group.NewInstancesProtectedFromScaleIn,
     hasWarmPool: group.WarmPoolConfiguration !== undefined,

@@ -1,6 +1,8 @@
 import type { DriverCall, ProviderEvent, ResizeDriver } from '@nodegroups/core';
-import { throwIfAborted, toCloudError } from '@nodegroups/core/driver';
-import type { SendOptions } from '../calls/aws-api.js';
+import { ROLL_TAG, throwIfAborted, toCloudError } from '@nodegroups/core/driver';
+import type { AwsApi, SendOptions } from '../calls/aws-api.js';
+import { describeMachines } from '../instances/describe-instances.js';
+import { Drift } from '../instances/drift.js';
 import type { AwsProviderOptions } from '../options.js';
 import type { Quotas } from '../services/quotas.js';
 import type { Templates } from '../template/templates.js';
@@ -8,8 +10,10 @@ import { terminatedAmong } from './activities.js';
 import { AutoScalingGroup } from './auto-scaling-group.js';
 import type { AutoScaling } from './auto-scaling.js';
 import { type GroupDescription, targetOf } from './description.js';
+import { writeGroupTag } from './group-tag.js';
 import { Launcher } from './launcher.js';
-import { Safeguards } from './safeguards.js';
+import { RollObstacles } from './roll-obstacles.js';
+import { type Assessment, Safeguards } from './safeguards.js';
 import { ScaleInGuard } from './scale-in-guard.js';
 import { type AsgSnapshot, toSnapshot } from './snapshot.js';
 import { OWNER_TAG, tagOf } from './tags.js';
@@ -18,6 +22,7 @@ import { Terminator } from './terminator.js';
 export type AsgDriver = ResizeDriver<AutoScalingGroup, AsgSnapshot>;
 
 interface Parts {
+  readonly api: AwsApi;
   readonly autoScaling: AutoScaling;
   readonly templates: Templates;
   readonly quotas: Quotas;
@@ -37,30 +42,34 @@ export class GroupDrivers {
   readonly #safeguards = new Map<string, Safeguards>();
   readonly #launcher: Launcher;
   readonly #terminator: Terminator;
+  readonly #drift: Drift;
+  readonly #obstacles: RollObstacles;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#launcher = new Launcher(parts.autoScaling);
     this.#terminator = new Terminator(parts.autoScaling);
+    this.#drift = new Drift(parts.api, parts.autoScaling.clock);
+    this.#obstacles = new RollObstacles(parts.api, parts.autoScaling, (groupId, message) =>
+      parts.emit({ type: 'warning', groupId, message }),
+    );
   }
 
   driverOf({ name }: GroupDescription): AsgDriver {
-    const { autoScaling, templates, quotas, owner } = this.#parts;
+    const { api, autoScaling, templates, quotas, owner } = this.#parts;
     const launcher = this.#launcher;
     const safeguards = (): Safeguards => this.#safeguardsOf(name);
     const driver: AsgDriver = {
       removesByName: true,
       canKeepTarget: true,
       handle: (binding) => new AutoScalingGroup(binding),
-      // A write may follow, so nothing may pause once the group has been described.
-      read: async ({ signal }) =>
-        this.snapshotOf(await autoScaling.group(name, { signal }), { signal, immediate: true }),
+      read: async (call) => this.#toSnapshot(await safeguards().read(name, call)),
       resize(size, call) {
         const { group } = call.snapshot;
         if (size < targetOf(group)) return safeguards().cancelTo(group, size, call);
         return call.snapshot.growsByAdding
           ? launcher.growTo(size, call)
-          : autoScaling.setSize(group, size, call);
+          : safeguards().raiseTo(group, size, call);
       },
       launchAtOnce: (count, call) => launcher.add(count, call),
       finish: (call) => safeguards().finish(call.snapshot, call),
@@ -74,6 +83,17 @@ export class GroupDrivers {
       shrink: (size, call) => safeguards().shrinkTo(call.snapshot.group, size, call),
       protect: (machines, on, call) =>
         safeguards().guard.protectForUser(call.snapshot.group, machines, on, call),
+      describe: (machines, { signal }) =>
+        describeMachines(api, machines, { signal, groupId: name }),
+      drift: (machines, call) => this.#drift.of(call.snapshot.group, machines, call),
+      whyNotRoll: (call) => this.#obstacles.of(call.snapshot.group, call),
+      // Sent now and once, since a late one could overwrite the mark of a roll that has taken over.
+      markGroup: (value, { signal }) =>
+        writeGroupTag(
+          autoScaling,
+          { name, key: ROLL_TAG, value },
+          { signal, groupId: name, immediate: true },
+        ),
       template: (call) => templates.templateOf(call.snapshot.group, call),
       quota: (call) => quotas.quotaOf(call.snapshot.group, call),
     };
@@ -88,8 +108,12 @@ export class GroupDrivers {
   }
 
   async snapshotOf(group: GroupDescription, options: SendOptions): Promise<AsgSnapshot> {
+    return this.#toSnapshot(await this.#safeguardsOf(group.name).assess(group, options));
+  }
+
+  #toSnapshot(assessment: Assessment): AsgSnapshot {
     const { templates, owner, growth } = this.#parts;
-    const assessment = await this.#safeguardsOf(group.name).assess(group, options);
+    const { group } = assessment;
     return toSnapshot(assessment, {
       growsByAdding: growth === 'launch' && this.#launcher.canLaunch(group),
       autoprovisioned: owner !== undefined && tagOf(group.tags, OWNER_TAG) === owner,
@@ -97,6 +121,7 @@ export class GroupDrivers {
         ...(this.listingWarnings.get(group.name) ?? []),
         ...templates.warningsOf(group.name),
         ...this.#launcher.warningsOf(group.name),
+        ...this.#drift.warningsOf(group.name),
       ],
     });
   }

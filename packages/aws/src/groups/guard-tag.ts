@@ -6,9 +6,6 @@ const MARK_LENGTH = 5;
 const MOST_MARKS = 44;
 const FORMAT = /^(\S+) (only|except|some) ?([\w-]*)$/;
 
-/** Stands in for no tag, where IAM does not let the tag be deleted. */
-export const LIFTED = 'lifted';
-
 export interface GuardTag {
   /** `NaN` if garbled. */
   readonly since: number;

@@ -11,12 +11,16 @@ const TEXT_FIELDS = [
   'AvailabilityZone',
   'LifecycleState',
   'WeightedCapacity',
+  'InstanceType',
+  'HealthStatus',
+  'LaunchConfigurationName',
+  'ImageId',
 ] as const;
 type TextField = (typeof TEXT_FIELDS)[number];
 
 /** The fields that are read. */
 export type ListedInstance = Partial<Record<TextField, string>> &
-  Partial<Pick<Instance, 'ProtectedFromScaleIn'>>;
+  Partial<Pick<Instance, 'ProtectedFromScaleIn' | 'LaunchTemplate'>>;
 
 const LIST = /<Instances>(.*?)<\/Instances>/gs;
 /** Entities, comments, CDATA and attributes, none of which AWS writes in the list. */
@@ -44,6 +48,8 @@ function readInstances(xml: string, keep: (text: string) => string): ListedInsta
         instance[name] = keep(xml.slice(textStart, start));
       if (open.length === 1 && name === 'ProtectedFromScaleIn')
         instance[name] = xml.slice(textStart, start).toLowerCase() === 'true';
+      if (open[1] === 'LaunchTemplate' && (name === 'LaunchTemplateId' || name === 'Version'))
+        (instance.LaunchTemplate ??= {})[name] = keep(xml.slice(textStart, start));
     } else {
       if (open.length === 0 && name !== 'member') return undefined;
       if (open.length === 0) instances.push((instance = {}));

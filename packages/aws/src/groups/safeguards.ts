@@ -1,3 +1,4 @@
+import type { Activity } from '@aws-sdk/client-auto-scaling';
 import { type Accepted, CloudError, type DriverCall, type Machine } from '@nodegroups/core';
 import { throwIfAborted, toCloudError } from '@nodegroups/core/driver';
 import type { SendOptions } from '../calls/aws-api.js';
@@ -37,6 +38,8 @@ export class Safeguards {
   readonly #autoScaling: AutoScaling;
   readonly #watch: SurplusWatch;
   #isRefreshing = false;
+  /** The last read or write left it so. */
+  #isOffTarget = false;
   #protectedSurplusSince: number | undefined;
 
   constructor(autoScaling: AutoScaling, guard: ScaleInGuard) {
@@ -45,8 +48,31 @@ export class Safeguards {
     this.#watch = new SurplusWatch(autoScaling.readLagMs);
   }
 
+  /**
+   * A write may follow, so nothing may pause once the group has been described. Activities that will
+   * probably be needed are asked for beside it. Not during a watch, which only later ones can end.
+   */
+  async read(name: string, { signal }: DriverCall): Promise<Assessment> {
+    const autoScaling = this.#autoScaling;
+    const options = { signal, immediate: true };
+    const readAt = autoScaling.clock.now();
+    let isWanted = this.#isOffTarget && !this.#watch.isOpen;
+    let beside: Promise<Activity[]> | undefined;
+    const group = await autoScaling.group(name, { signal }, () => {
+      // Those from before a retry would be older than the description.
+      beside = isWanted ? recentActivities(autoScaling, { name, readAt }, options) : undefined;
+      beside?.catch(() => {});
+      isWanted = false;
+    });
+    return this.assess(group, options, beside);
+  }
+
   /** Writes nothing. It costs a call only if the group is off its target, or a watch could end. */
-  async assess(described: GroupDescription, options: SendOptions): Promise<Assessment> {
+  async assess(
+    described: GroupDescription,
+    options: SendOptions,
+    beside?: Promise<Activity[]>,
+  ): Promise<Assessment> {
     const { guard } = this;
     const watch = this.#watch;
     const foundSince = await guard.notice(described, options);
@@ -56,12 +82,13 @@ export class Safeguards {
 
     const warnings = [...guard.warnings()];
     let launches: Launches = { launching: 0 };
+    this.#isOffTarget = liveCountOf(group) !== targetOf(group);
     // Keeping a surplus is a race with AWS, so nothing may delay it.
-    const mayTell =
-      liveCountOf(group) !== targetOf(group) || this.#isRefreshing || watch.mayClose(group);
+    const mayTell = this.#isOffTarget || this.#isRefreshing || watch.mayClose(group);
     if (mayTell && watch.toKeep(group) === 0) {
       try {
-        const activities = await recentActivities(this.#autoScaling, group, options);
+        const early = watch.isOpen ? undefined : beside;
+        const activities = await (early ?? recentActivities(this.#autoScaling, group, options));
         launches = launchesIn(activities, group, this.#autoScaling.readLagMs);
       } catch (thrown) {
         throwIfAborted(options.signal);
@@ -93,6 +120,11 @@ export class Safeguards {
   ): Promise<Accepted | void> {
     if (toKeep > 0) return this.#keep(group, toKeep, call);
     if (!this.#watch.isOpen) await this.guard.lift(group, call);
+  }
+
+  async raiseTo(group: GroupDescription, size: number, call: DriverCall): Promise<void> {
+    await this.#autoScaling.setSize(group, size, call);
+    this.#isOffTarget = true;
   }
 
   async cancelTo(

@@ -6,10 +6,11 @@ import { withoutEffect } from '../calls/errors.js';
 import { instancesMovedSince } from './activities.js';
 import type { AutoScaling } from './auto-scaling.js';
 import type { GroupDescription } from './description.js';
-import { type GuardTag, LIFTED, readGuardTag, writeGuardTag } from './guard-tag.js';
+import { readGroupTag, writeGroupTag } from './group-tag.js';
+import { type GuardTag, readGuardTag, writeGuardTag } from './guard-tag.js';
 import { isLive } from './lifecycle-state.js';
 import { setProtection, setProtectionWherePossible } from './protection.js';
-import { GUARD_TAG, tagOf } from './tags.js';
+import { GUARD_TAG } from './tags.js';
 import { unguarded } from './warnings.js';
 
 /** Each takes a call of its own, since AWS refuses to protect one that really is still starting. */
@@ -70,7 +71,7 @@ export class ScaleInGuard {
 
   /** Takes over a guard that another process put up. Returns when that was, if this read is the first to show it. */
   async notice(group: GroupDescription, options: SendOptions): Promise<number | undefined> {
-    const value = guardValueOf(group);
+    const value = readGroupTag(group.tags, GUARD_TAG);
     const before = this.#guard;
     const mayLag = before && group.readAt < before.since + this.#autoScaling.readLagMs;
     if (value === undefined && !mayLag) this.#forgetIfLiftedElsewhere(group);
@@ -236,34 +237,20 @@ export class ScaleInGuard {
   }
 
   async #untag(call: DriverCall): Promise<void> {
-    try {
-      await this.#autoScaling.send('DeleteTags', { Tags: [this.#tag] }, this.#repeatable(call));
-    } catch (thrown) {
-      if (toCloudError(thrown).code !== 'permission-denied') throw thrown;
-      await this.#setTag(LIFTED, call);
-    }
+    await this.#setTag(undefined, call);
     if (this.#guard) this.#guard.liftedAt = this.#autoScaling.clock.now();
   }
 
-  async #setTag(Value: string, call: DriverCall): Promise<void> {
-    const Tags = [{ ...this.#tag, Value, PropagateAtLaunch: false }];
-    await this.#autoScaling.send('CreateOrUpdateTags', { Tags }, this.#repeatable(call));
+  #setTag(value: string | undefined, call: DriverCall): Promise<void> {
+    const tag = { name: this.#name, key: GUARD_TAG, value };
+    return writeGroupTag(this.#autoScaling, tag, this.#repeatable(call));
   }
 
   #remember(value: string): void {
     this.#seenValues = [value, ...this.#seenValues].slice(0, VALUES_KEPT);
   }
 
-  get #tag() {
-    return { ResourceId: this.#name, ResourceType: 'auto-scaling-group', Key: GUARD_TAG };
-  }
-
   #repeatable({ signal }: DriverCall): SendOptions {
     return { signal, groupId: this.#name, kind: 'repeatable-write' };
   }
-}
-
-function guardValueOf({ tags }: GroupDescription): string | undefined {
-  const value = tagOf(tags, GUARD_TAG);
-  return value === LIFTED ? undefined : value;
 }

@@ -1,6 +1,7 @@
 import type { Bounds, Failure, GroupSnapshot } from '@nodegroups/core';
-import { readTemplateTags } from '@nodegroups/core/driver';
+import { readTemplateTags, ROLL_TAG } from '@nodegroups/core/driver';
 import { type GroupDescription, liveCountOf, targetOf } from './description.js';
+import { readGroupTag } from './group-tag.js';
 import type { Assessment } from './safeguards.js';
 import { TEMPLATE_TAGS } from './tags.js';
 import { warningsOf } from './warnings.js';
@@ -52,6 +53,7 @@ export function toSnapshot(
     cannotGrow,
     cannotShrink: group.unitsPerNode ? undefined : UNEQUAL_WEIGHTS,
     cannotRemove,
+    rollMark: readGroupTag(group.tags, ROLL_TAG),
     unfinished,
     autoprovisioned: facts.autoprovisioned,
     tags: group.tags,

@@ -14,6 +14,10 @@ export const MIN_SIZE_TAG = 'nodegroups-min-size';
 /** Says which instances the scale-in guard has protected, and since when. */
 export const GUARD_TAG = 'nodegroups-scale-in-guard';
 
+/** From a group or an instance, as the SDK gives it. */
+export const tagsOf = ({ Tags = [] }: { Tags?: { Key?: string; Value?: string }[] }): Tags =>
+  Object.fromEntries(Tags.map(({ Key = '', Value = '' }) => [Key, Value]));
+
 export const tagOf = (tags: Tags, key: string): string | undefined =>
   Object.hasOwn(tags, key) ? tags[key] : undefined;
 

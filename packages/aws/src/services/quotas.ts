@@ -1,9 +1,10 @@
 import { type CallOptions, type Clock, CloudError, type Quota } from '@nodegroups/core';
-import { Catalogue, collectPages, quote } from '@nodegroups/core/driver';
+import { Catalogue, quote } from '@nodegroups/core/driver';
 import type { AwsApi } from '../calls/aws-api.js';
 import { required } from '../calls/errors.js';
-import type { GroupDescription } from '../groups/description.js';
+import type { LaunchPlan } from '../groups/description.js';
 import type { InstanceTypeCatalogue } from '../instance-types/catalogue.js';
+import { listInstances } from '../instances/describe-instances.js';
 import type { Candidates } from '../template/candidates.js';
 
 const LIMIT_TTL_MS = 10 * 60_000;
@@ -48,7 +49,7 @@ export class Quotas {
   }
 
   /** For the group's first instance type, and the tighter market if it buys in both. */
-  async quotaOf(group: GroupDescription, options: CallOptions): Promise<Quota> {
+  async quotaOf(group: LaunchPlan, options: CallOptions): Promise<Quota> {
     const [{ type, data }] = await this.#candidates.of(group, options);
     const { market = data.spot ? 'spot' : 'on-demand' } = group;
     const quotas = (market === 'both' ? [false, true] : [market === 'spot']).map(async (spot) => {
@@ -75,20 +76,12 @@ export class Quotas {
 
   /** vCPUs by quota code, over the whole region: other people's instances count too. */
   async #readUsage(): Promise<ReadonlyMap<string, number>> {
-    const running = await collectPages('the list of instances', async (NextToken) => {
-      const page = await this.#api.send('ec2', 'DescribeInstances', {
-        Filters: [{ Name: 'instance-state-name', Values: ['pending', 'running'] }],
-        MaxResults: 1000,
-        NextToken,
-      });
-      const items = required(page.Reservations, 'the instances')
-        .flatMap(({ Instances = [] }) => Instances)
-        .filter(
-          (it) => it.Placement?.Tenancy !== 'host' && it.InstanceLifecycle !== 'capacity-block',
-        )
-        .map((it) => ({ name: it.InstanceType ?? '', spot: it.InstanceLifecycle === 'spot' }));
-      return { items, next: page.NextToken };
-    });
+    const filters = [{ Name: 'instance-state-name', Values: ['pending', 'running'] }];
+    const running = await listInstances(this.#api, filters, {}, (it) =>
+      it.Placement?.Tenancy === 'host' || it.InstanceLifecycle === 'capacity-block'
+        ? []
+        : { name: it.InstanceType ?? '', spot: it.InstanceLifecycle === 'spot' },
+    );
     const usage = new Map<string, number>();
     for (const { name, spot } of running) {
       const code = quotaFor(name, spot)?.code;

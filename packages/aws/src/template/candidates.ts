@@ -8,7 +8,7 @@ import { type CallOptions, type Clock, CloudError } from '@nodegroups/core';
 import { Catalogue, collectPages, quote } from '@nodegroups/core/driver';
 import type { AwsApi } from '../calls/aws-api.js';
 import { required, unlessRefused } from '../calls/errors.js';
-import type { GroupDescription, LaunchSource } from '../groups/description.js';
+import type { LaunchPlan, LaunchSource } from '../groups/description.js';
 import type { InstanceTypeCatalogue } from '../instance-types/catalogue.js';
 import type { AwsInstanceType } from '../instance-types/instance-type.js';
 import { familyOf, type ImageFamily } from './image-family.js';
@@ -50,7 +50,7 @@ export class Candidates {
     this.#matches = new Catalogue({ clock, ttlMs: HOUR_MS });
   }
 
-  async of(group: GroupDescription, options: CallOptions): Promise<[Candidate, ...Candidate[]]> {
+  async of(group: LaunchPlan, options: CallOptions): Promise<[Candidate, ...Candidate[]]> {
     const candidates: Candidate[] = [];
     for (const source of group.sources) candidates.push(...(await this.#from(source, options)));
     const [first, ...others] = candidates;

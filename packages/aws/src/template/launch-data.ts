@@ -1,7 +1,12 @@
-import type { InstanceRequirements, ResponseLaunchTemplateData } from '@aws-sdk/client-ec2';
+import type { LaunchTemplateSpecification } from '@aws-sdk/client-auto-scaling';
+import type {
+  InstanceRequirements,
+  LaunchTemplateVersion,
+  ResponseLaunchTemplateData,
+} from '@aws-sdk/client-ec2';
 import { type CallOptions, type Clock, CloudError } from '@nodegroups/core';
 import { Catalogue, quote } from '@nodegroups/core/driver';
-import type { AwsApi } from '../calls/aws-api.js';
+import type { AwsApi, SendOptions } from '../calls/aws-api.js';
 import type { LaunchSource } from '../groups/description.js';
 
 /** For what can change under one name: `$Latest`, `$Default`, a launch configuration made anew. */
@@ -39,6 +44,25 @@ const fromTemplate = (data: ResponseLaunchTemplateData): LaunchData => ({
   spot: data.InstanceMarketOptions?.MarketType === 'spot',
 });
 
+/** With `ResolveAlias`, an image that a Systems Manager parameter names is given by its id. */
+export async function readTemplateVersion(
+  api: AwsApi,
+  { LaunchTemplateId: id, LaunchTemplateName: name, Version }: LaunchTemplateSpecification,
+  options: SendOptions,
+  ResolveAlias?: true,
+): Promise<LaunchTemplateVersion & { LaunchTemplateData: ResponseLaunchTemplateData }> {
+  const version = Version || '$Default';
+  const template = id ? { LaunchTemplateId: id } : { LaunchTemplateName: name };
+  const input = { ...template, Versions: [version], ResolveAlias };
+  const reply = await api.send('ec2', 'DescribeLaunchTemplateVersions', input, options);
+  const { LaunchTemplateData, ...rest } = reply.LaunchTemplateVersions?.[0] ?? {};
+  if (LaunchTemplateData) return { ...rest, LaunchTemplateData };
+  throw new CloudError(
+    'not-found',
+    `launch template ${quote(name ?? id)} has no version ${quote(version)}`,
+  );
+}
+
 /** Launch templates and configurations, each read once however many groups use it. */
 export class LaunchDataCatalogue {
   readonly #api: AwsApi;
@@ -62,27 +86,9 @@ export class LaunchDataCatalogue {
     const { LaunchTemplateId: id, LaunchTemplateName: name } = template;
     const version = template.Version || '$Default';
     const catalogue = id && !version.startsWith('$') ? this.#numbered : this.#aliased;
-    const load = (): Promise<LaunchData> => this.#readTemplate(id, name, version);
+    const load = async (): Promise<LaunchData> =>
+      fromTemplate((await readTemplateVersion(this.#api, template, {}, true)).LaunchTemplateData);
     return catalogue.get(`${version} ${id ?? name}`, load, options);
-  }
-
-  async #readTemplate(
-    id: string | undefined,
-    name: string | undefined,
-    version: string,
-  ): Promise<LaunchData> {
-    const reply = await this.#api.send('ec2', 'DescribeLaunchTemplateVersions', {
-      ...(id ? { LaunchTemplateId: id } : { LaunchTemplateName: name }),
-      Versions: [version],
-      // The image may be named by a Systems Manager parameter.
-      ResolveAlias: true,
-    });
-    const data = reply.LaunchTemplateVersions?.[0]?.LaunchTemplateData;
-    if (data) return fromTemplate(data);
-    throw new CloudError(
-      'not-found',
-      `launch template ${quote(name ?? id)} has no version ${quote(version)}`,
-    );
   }
 
   async #readConfiguration(name: string): Promise<LaunchData> {

@@ -2,7 +2,7 @@ import type { CallOptions, Clock, MachineTemplate } from '@nodegroups/core';
 import { Catalogue, quote, readTemplateTags, toCloudError } from '@nodegroups/core/driver';
 import type { AwsApi } from '../calls/aws-api.js';
 import { unlessRefused } from '../calls/errors.js';
-import type { GroupDescription } from '../groups/description.js';
+import type { LaunchPlan } from '../groups/description.js';
 import { managedNodeGroupOf, TEMPLATE_TAGS } from '../groups/tags.js';
 import type { AwsTemplateOptions } from '../options.js';
 import type { Candidate, Candidates } from './candidates.js';
@@ -42,7 +42,7 @@ export class Templates {
     return this.#warnings.get(name) ?? [];
   }
 
-  async templateOf(group: GroupDescription, options: CallOptions): Promise<MachineTemplate> {
+  async templateOf(group: LaunchPlan, options: CallOptions): Promise<MachineTemplate> {
     const warnings: string[] = [];
     const [zone] = group.zones;
     const [candidates, zoneIds, managed] = await Promise.all([
@@ -108,7 +108,7 @@ export class Templates {
   }
 
   async #managedGroupOf(
-    group: GroupDescription,
+    group: LaunchPlan,
     options: CallOptions,
   ): Promise<ManagedNodeGroup | undefined> {
     const name = managedNodeGroupOf(group.tags);
