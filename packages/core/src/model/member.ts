@@ -73,6 +73,8 @@ export function toMember(machine: Machine, previous: Member | undefined, now: nu
   for (const fact of FACTS) if (machine[fact] !== undefined) facts[fact] = machine[fact];
   const fault = state === 'running' && !machine.healthy ? machine.failure : undefined;
   if (fault) instance.healthy = false;
+  // The driver vouches for it only in case it has run.
+  if (instance.failure && instance.healthy) delete instance.healthy;
   const notice = machine.notice ?? shownNotice(previous?.notices, now);
   if (notice) instance.notice = notice;
 
