@@ -7,23 +7,29 @@ import type { AzureCall, AzureCallFilter, AzureRefusal } from './faults.js';
 import type { AzureResize, AzureStockOut } from './fleet.js';
 import { Gateway } from './gateway.js';
 import { listenOnLoopback, type LoopbackOptions, loopbackWire } from '../simulation/loopback.js';
+import { nicRoutes } from './nic-routes.js';
+import { type AzureEvent, scheduledEvent } from './notices.js';
 import { AgentPools } from './pools/agent-pools.js';
 import { clusterParameters, type FakeAgentPool } from './pools/cluster-template.js';
 import { CLUSTER_DEPLOYMENT, Deployments, type FakeDeployment } from './pools/deployments.js';
 import { AKS_CLUSTER, type FakeVmsPool, VmsPools } from './pools/vms-pools.js';
 import { permissionsRoute } from './roles.js';
+import type { AzureHandler } from './router.js';
 import { scaleSetRoutes } from './scale-set-routes.js';
 import { scaleSetVmRoutes } from './scale-set-vm-routes.js';
 import { type FakeScaleSet, ScaleSets } from './scale-sets.js';
 import { DEFAULT_SETTINGS, type FakeAzureSettings } from './settings.js';
 import type { GroupKind } from './group-kind.js';
-import type { AzureVmCondition, Vm } from './vm.js';
+import { tagRoutes } from './tag-routes.js';
+import { addressOf, type AzureVmCondition, type Vm } from './vm.js';
 import { vmRoutes } from './vm-routes.js';
 import type { Wire } from '../simulation/wire.js';
 import { World } from './world.js';
 
 /** A reserved name that never resolves, so a request that misses the simulation reaches nothing. */
 const ENDPOINT = 'https://management.azure.invalid';
+const SPOT_NOTICE_MS = 30_000;
+const REDEPLOY_NOTICE_MS = 10 * 60_000;
 
 /** A VM as it truly is, however far reads lag. */
 export interface FakeAzureMachine extends AzureVmCondition {
@@ -32,6 +38,9 @@ export interface FakeAzureMachine extends AzureVmCondition {
   readonly name: string;
   /** Its `computerName`, which in a scale set is not its name. */
   readonly hostname?: string;
+  /** Its private address. */
+  readonly address?: string;
+  readonly tags?: Readonly<Record<string, string>>;
   readonly size: string;
   readonly zone?: string | undefined;
   readonly state: 'creating' | 'running' | 'failed' | 'deleting';
@@ -79,6 +88,8 @@ export class FakeAzure {
       ...scaleSetRoutes(world, this.#scaleSets),
       ...scaleSetVmRoutes(world, this.#scaleSets),
       ...vmRoutes(world),
+      ...nicRoutes(world),
+      ...tagRoutes(world, this.#scaleSets, this.#agentPools.parts),
     );
   }
 
@@ -202,6 +213,8 @@ export class FakeAzure {
         id: fleet.providerIdOf(vm),
         name,
         hostname: vm.hostname ?? name,
+        address: addressOf(vm),
+        tags: vm.tags ?? {},
         size,
         zone,
         state: stateOf(vm),
@@ -230,7 +243,7 @@ export class FakeAzure {
   /** Replaces a scale set's tags. */
   setTags(scaleSet: string, tags: Readonly<Record<string, string>>): void {
     this.#kindOf(scaleSet);
-    this.#scaleSets.change(scaleSet, { tags });
+    this.#scaleSets.retag(scaleSet, tags);
   }
 
   removeGroup(group: string): void {
@@ -243,6 +256,38 @@ export class FakeAzure {
     if (vm.provisioningState !== 'Deleting') this.#kindOf(vm.group).evict(vm);
   }
 
+  /** Gives the event that announces an eviction, and evicts the machine 30 seconds later. */
+  spotNotice(providerId: string): AzureEvent {
+    const vm = this.#vm(providerId);
+    const { timeline, fleet } = this.#world;
+    timeline.after(SPOT_NOTICE_MS, () => fleet.current(vm) && this.evict(providerId));
+    return scheduledEvent(this.#world, vm, 'Preempt', SPOT_NOTICE_MS);
+  }
+
+  /** Gives the event that announces a move to another host in ten minutes. The machine stays. */
+  maintenanceNotice(providerId: string): AzureEvent {
+    return scheduledEvent(this.#world, this.#vm(providerId), 'Redeploy', REDEPLOY_NOTICE_MS);
+  }
+
+  /** As a health extension would report it. */
+  makeUnhealthy(providerId: string): void {
+    this.#world.fleet.update(this.#vm(providerId), { healthy: false });
+  }
+
+  /** Publishes a new version of the image. A scale set whose model names a version gets the new one. */
+  updateImage(group: string): void {
+    if (this.#kindOf(group) === this.#scaleSets) this.#scaleSets.updateImage(group);
+    else this.#world.images.publish();
+  }
+
+  /**
+   * Answers an operation of the simulation's own, such as `agentPools.get`, or any request that fits a
+   * pattern, such as `GET /{scope*}/disks/{name}`. Returns the way to stop.
+   */
+  handle(operationOrPattern: string, handler: AzureHandler): () => void {
+    return this.#world.router.override(operationOrPattern, handler);
+  }
+
   /** `undefined` removes a `powerState`, an `error` or an `extensionError`. */
   setCondition(
     providerId: string,
@@ -253,7 +298,7 @@ export class FakeAzure {
     this.#world.fleet.update(this.#vm(providerId), changes);
   }
 
-  /** Launches are accepted, and then fail. */
+  /** Launches and starts are accepted, and then fail. */
   runOutOfCapacity(group: string, stockOut: AzureStockOut = {}): void {
     this.#kindOf(group);
     this.#world.fleet.stockOuts.set(group.toLowerCase(), stockOut);

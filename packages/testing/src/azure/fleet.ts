@@ -1,9 +1,9 @@
 import type { Timeline } from '../simulation/timeline.js';
 import type { FakeRemoval } from '../simulation/removal.js';
-import type { ArmFault } from './arm.js';
+import { type ArmFault, Refusal } from './arm.js';
 import { type Ending, endingByFate, type Fate } from './operations.js';
 import { Table } from './table.js';
-import { RUNNING, type Vm } from './vm.js';
+import { DEALLOCATED, RUNNING, type Vm } from './vm.js';
 import type { FakeAzureSettings } from './settings.js';
 
 /** A change of a group's size that the cloud accepted from a client. */
@@ -86,7 +86,7 @@ export class Fleet {
 
   update(vm: Vm, changes: Partial<Vm>): void {
     // A later VM may have taken the name.
-    if (this.#current(vm)) this.#table(vm).update(vm.path, changes);
+    if (this.current(vm)) this.#table(vm).update(vm.path, changes);
   }
 
   /** Lists the machines that `plan` gives, once the listing delay has passed. */
@@ -95,9 +95,10 @@ export class Fleet {
     let failure: ArmFault | undefined;
     const begin = (): void => {
       const stockOut = this.stockOuts.get(group.toLowerCase());
-      let available = stockOut ? (stockOut.available ?? 0) : Infinity;
-      for (const describe of plan()) {
-        const error = stockOut && available-- <= 0 ? errorOf(stockOut) : undefined;
+      const planned = plan();
+      const errors = this.#allocate(group, planned.length);
+      for (const [at, describe] of planned.entries()) {
+        const error = errors[at];
         if (error && stockOut?.silent) continue;
         failure ??= error;
         if (error && stockOut?.leavesVms === false) continue;
@@ -110,9 +111,6 @@ export class Fleet {
         this.#table(vm).set(vm.path, vm);
         made.push({ vm, error });
       }
-      if (stockOut?.once && failure) this.stockOuts.delete(group.toLowerCase());
-      else if (stockOut)
-        this.stockOuts.set(group.toLowerCase(), { ...stockOut, available: Math.max(0, available) });
     };
 
     if (this.#settings.listingDelayMs > 0)
@@ -123,14 +121,46 @@ export class Fleet {
     else begin();
     return {
       starting: () =>
-        made.flatMap(({ vm }) => (this.#current(vm)?.provisioningState === 'Creating' ? [vm] : [])),
+        made.flatMap(({ vm }) => (this.current(vm)?.provisioningState === 'Creating' ? [vm] : [])),
       finish: () => {
         for (const { vm, error } of made) {
-          if (this.#current(vm)?.provisioningState !== 'Creating') continue;
-          this.update(vm, error ? { provisioningState: 'Failed', error } : RUNNING);
+          if (this.current(vm)?.provisioningState !== 'Creating') continue;
+          const powerState = this.#settings.failedLaunchesAreDeallocated
+            ? 'deallocated'
+            : undefined;
+          this.update(vm, error ? this.#failed(error, powerState) : RUNNING);
         }
         return failure;
       },
+    };
+  }
+
+  /** Begins to start or deallocate machines. The function returned ends that, with the error if a start failed. */
+  beginSwitch(group: string, vms: readonly Vm[], on: boolean): () => ArmFault | undefined {
+    const [goal, going] = on ? [RUNNING, 'starting'] : [DEALLOCATED, 'deallocating'];
+    if (!on && vms.some(({ osDisk }) => osDisk?.['diffDiskSettings'])) {
+      throw new Refusal(409, {
+        code: 'OperationNotAllowed',
+        message: "Operation 'deallocate' is not supported for VMs with an ephemeral OS disk.",
+      });
+    }
+    const switching = vms.filter(
+      ({ provisioningState: state, powerState }) =>
+        state !== 'Deleting' && powerState !== goal.powerState && !(on && state === 'Creating'),
+    );
+    const errors = on ? this.#allocate(group, switching.length) : [];
+    for (const vm of switching)
+      this.update(vm, { provisioningState: 'Updating', powerState: going, error: undefined });
+
+    return () => {
+      for (const [at, vm] of switching.entries()) {
+        const { provisioningState, powerState } = this.current(vm) ?? {};
+        // A later operation has taken over.
+        if (provisioningState !== 'Updating' || powerState !== going) continue;
+        const error = errors[at];
+        this.update(vm, error ? this.#failed(error, 'deallocated') : goal);
+      }
+      return errors.find((error) => error !== undefined);
     };
   }
 
@@ -142,8 +172,8 @@ export class Fleet {
 
     return (fate) => {
       for (const vm of vms) {
-        if (fate) this.update(vm, vm.provisioningState === 'Creating' ? RUNNING : vm);
-        else if (this.#current(vm)) {
+        if (fate) this.update(vm, atRest(vm));
+        else if (this.current(vm)) {
           this.#table(vm).set(vm.path, undefined);
           this.#lastGone.set(vm.group.toLowerCase(), vm);
         }
@@ -157,9 +187,27 @@ export class Fleet {
     };
   }
 
-  #current(vm: Vm): Vm | undefined {
+  /** As it is now, unless it has gone. */
+  current(vm: Vm): Vm | undefined {
     const current = this.#table(vm).get(vm.path);
     return current?.serial === vm.serial ? current : undefined;
+  }
+
+  /** Takes capacity for `count` machines, and gives the error of each that gets none. */
+  #allocate(group: string, count: number): (ArmFault | undefined)[] {
+    const key = group.toLowerCase();
+    const stockOut = this.stockOuts.get(key);
+    if (!stockOut) return [];
+    const { available = 0, once, silent } = stockOut;
+    if (once && !silent && count > available) this.stockOuts.delete(key);
+    else this.stockOuts.set(key, { ...stockOut, available: Math.max(0, available - count) });
+    return Array.from({ length: count }, (_, at) =>
+      at < available ? undefined : errorOf(stockOut),
+    );
+  }
+
+  #failed(error: ArmFault, powerState: string | undefined): Partial<Vm> {
+    return { provisioningState: 'Failed', powerState, error, failedAt: this.#timeline.now() };
   }
 
   #table({ group }: NewVm): Table<Vm> {
@@ -167,6 +215,12 @@ export class Fleet {
     this.#tables.set(group.toLowerCase(), table);
     return table;
   }
+}
+
+/** What a VM comes back as when its delete is undone. */
+function atRest(vm: Vm): Partial<Vm> {
+  if (vm.provisioningState === 'Creating' || vm.powerState === 'starting') return RUNNING;
+  return vm.powerState === 'deallocating' ? DEALLOCATED : vm;
 }
 
 function errorOf({ code = 'ZonalAllocationFailed', message }: AzureStockOut): ArmFault {

@@ -14,3 +14,5 @@ export { DeploymentsClientMock, type MockDeployment } from './deployments-client
 export type { FakeAgentPool } from './pools/cluster-template.js';
 export type { FakeDeployment } from './pools/deployments.js';
 export type { FakeVmsPool } from './pools/vms-pools.js';
+export type { AzureEvent } from './notices.js';
+export type { AzureHandler } from './router.js';

@@ -23,6 +23,10 @@ const COMPUTE_LIMITS: Record<string, [policy: string, subscription: Limit, resou
   'virtualMachines.get': ['LowCostGet', [24_000, 8000], [36, 12]],
   'virtualMachines.instanceView': ['LowCostGet', [24_000, 8000], [36, 12]],
   'virtualMachines.delete': ['DeleteVM', [1500, 500], [12, 4]],
+  'virtualMachineScaleSets.deallocate': ['DeleteVMScaleSetVM', [1500, 500]],
+  'virtualMachineScaleSets.start': ['UpdateVMScaleSetVM', [1500, 500]],
+  'virtualMachines.deallocate': ['DeleteVM', [1500, 500], [12, 4]],
+  'virtualMachines.start': ['UpdateVM', [1500, 500], [12, 4]],
   'operations.get': ['GetOperation', [15_000, 5000], [45, 15]],
 };
 

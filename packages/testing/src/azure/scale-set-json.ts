@@ -1,4 +1,5 @@
 import { invalidParameter } from './arm.js';
+import { IMAGE } from './images.js';
 import type { FakeScaleSet, ScaleSetRecord } from './scale-sets.js';
 import type { FakeAzureSettings } from './settings.js';
 
@@ -45,7 +46,10 @@ export function renderScaleSet(
           computerNamePrefix: set.name,
           [set.windows ? 'windowsConfiguration' : 'linuxConfiguration']: {},
         },
+        timeCreated:
+          cloud === 'AzureStackCloud' ? undefined : new Date(set.profileAt).toISOString(),
         storageProfile: {
+          imageReference: { ...IMAGE, version: set.imageVersion },
           osDisk: {
             osType: set.windows ? 'Windows' : 'Linux',
             createOption: 'FromImage',

@@ -4,6 +4,7 @@ import {
   assertEtagMatches,
   bodyOf,
   invalidParameter,
+  notFound,
   page,
   Refusal,
 } from './arm.js';
@@ -57,7 +58,7 @@ export function scaleSetRoutes(world: World, sets: ScaleSets): Route[] {
     const count = capacity - fleet.live(set.name).length;
     if (capacity > set.capacity)
       world.checkLaunch({ size: set.vmSizes?.[0] ?? set.sku, count, spot: set.spot ?? false });
-    if (tags) sets.change(set.name, { tags });
+    if (tags) sets.retag(set.name, tags);
     fleet.resizes.push({ group: set.name, from: set.capacity, to: capacity });
     return accepted(
       request,
@@ -100,7 +101,27 @@ export function scaleSetRoutes(world: World, sets: ScaleSets): Route[] {
     return accepted(request, sets.deleteVms(set.name, [...new Set(vms)]), 202);
   };
 
+  const switchPower = (request: ArmRequest, on: boolean): ArmReply => {
+    const set = find(request);
+    const { instanceIds = [] } = request.text ? bodyOf<{ instanceIds: unknown[] }>(request) : {};
+    const vms =
+      instanceIds.length === 0 || instanceIds.includes('*')
+        ? fleet.of(set.name)
+        : instanceIds.map((id) => sets.findVm(set, id));
+    return accepted(request, sets.switchVms(set.name, vms, on), 202);
+  };
+
   return [
+    ...['start', 'deallocate'].map((action): Route => ({
+      operation: `virtualMachineScaleSets.${action}`,
+      pattern: `POST ${all}/{name}/${action}`,
+      handle: (request) => switchPower(request, action === 'start'),
+    })),
+    {
+      operation: 'virtualMachineScaleSetRollingUpgrades.getLatest',
+      pattern: `GET ${all}/{name}/rollingUpgrades/latest`,
+      handle: () => notFound('latest').reply,
+    },
     {
       operation: 'virtualMachineScaleSets.list',
       pattern: `GET ${all}`,

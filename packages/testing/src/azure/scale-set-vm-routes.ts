@@ -10,8 +10,8 @@ import { endingOf } from './operations.js';
 import type { Route } from './router.js';
 import type { ScaleSets } from './scale-sets.js';
 import { isUniform, lastSegment, type Vm } from './vm.js';
-import { protectionOf, renderVm } from './vm-json.js';
-import { listVms } from './vm-routes.js';
+import { instanceViewOf, protectionOf, renderVm } from './vm-json.js';
+import { expands, listVms } from './vm-routes.js';
 import type { World } from './world.js';
 
 /** VMs as their scale set shows them. A Flexible set knows little more than their names. */
@@ -24,9 +24,9 @@ export function scaleSetVmRoutes(world: World, sets: ScaleSets): Route[] {
     instanceId: name,
     location: settings.location,
   });
-  const render = (vm: Vm): object =>
+  const render = (vm: Vm, expand = false): object =>
     isUniform(vm)
-      ? renderVm(vm, world, false)
+      ? renderVm(vm, world, expand)
       : {
           ...renderMember(vm),
           properties: settings.flexibleHidesProtection
@@ -49,13 +49,17 @@ export function scaleSetVmRoutes(world: World, sets: ScaleSets): Route[] {
     return listVms(world, request, vms, renderMember);
   };
 
-  const get = (request: ArmRequest): ArmReply => {
+  const find = (request: ArmRequest): Vm => {
     const vm = fleet
       .of(sets.find(request.param('name')).name, world.lagOf('machines'))
       .find(({ path }) => lastSegment(path) === request.param('vm'));
     if (!vm) throw notFound(request.param('vm'));
-    return { status: 200, body: render(vm) };
+    return vm;
   };
+  const get = (request: ArmRequest): ArmReply => ({
+    status: 200,
+    body: render(find(request), expands(request)),
+  });
 
   const protect = (request: ArmRequest): ArmReply => {
     const vm = sets.findVm(sets.find(request.param('name')), request.param('vm'));
@@ -76,6 +80,20 @@ export function scaleSetVmRoutes(world: World, sets: ScaleSets): Route[] {
   };
 
   return [
+    ...['start', 'deallocate'].map((action): Route => ({
+      operation: `virtualMachineScaleSetVMs.${action}`,
+      pattern: `POST ${all}/{vm}/${action}`,
+      handle(request) {
+        const vm = sets.findVm(sets.find(request.param('name')), request.param('vm'));
+        const operation = sets.switchVms(vm.group, [vm], action === 'start');
+        return { status: 202, headers: operations.headersFor(operation, request, 202) };
+      },
+    })),
+    {
+      operation: 'virtualMachineScaleSetVMs.getInstanceView',
+      pattern: `GET ${all}/{vm}/instanceView`,
+      handle: (request) => ({ status: 200, body: instanceViewOf(find(request)) }),
+    },
     { operation: 'virtualMachineScaleSetVMs.list', pattern: `GET ${all}`, handle: list },
     { operation: 'virtualMachineScaleSetVMs.get', pattern: `GET ${all}/{vm}`, handle: get },
     { operation: 'virtualMachineScaleSetVMs.update', pattern: `PUT ${all}/{vm}`, handle: protect },

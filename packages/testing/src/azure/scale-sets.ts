@@ -3,6 +3,7 @@ import { type ArmFault, invalidParameter, notFound } from './arm.js';
 import type { NewVm } from './fleet.js';
 import { type Ending, endingOf } from './operations.js';
 import type { GroupKind } from './group-kind.js';
+import { IMAGE } from './images.js';
 import { Table } from './table.js';
 import { DEFAULT_SIZE, lastSegment, type Vm } from './vm.js';
 import type { World } from './world.js';
@@ -21,6 +22,8 @@ export interface FakeScaleSet {
   readonly vmSizes?: readonly string[] | undefined;
   readonly spot?: boolean | undefined;
   readonly windows?: boolean | undefined;
+  /** Its model asks for the image's `latest` version, instead of naming one. */
+  readonly latestImage?: boolean | undefined;
   readonly osDisk?:
     | {
         readonly sizeGb?: number | undefined;
@@ -41,9 +44,22 @@ export interface ScaleSetRecord extends FakeScaleSet {
   /** How many VMs beyond its capacity an overprovisioning set is starting. */
   readonly spares: number;
   readonly error?: ArmFault | undefined;
+  readonly imageVersion: string;
+  /** When its VM profile last changed. */
+  readonly profileAt: number;
 }
 
 const SPARE_SHARE = 0.2;
+/** Older than the VMs that a test sets up. */
+const PROFILE_AGE_MS = 48 * 60 * 60_000;
+
+/** Such as `4/3/2025 7:34:39 PM +00:00`. */
+function stampOf(at: number): string {
+  const date = new Date(at);
+  const day = [date.getUTCMonth() + 1, date.getUTCDate(), date.getUTCFullYear()].join('/');
+  const hours = date.getUTCHours();
+  return `${day} ${hours % 12 || 12}${date.toISOString().slice(13, 19)} ${hours < 12 ? 'AM' : 'PM'} +00:00`;
+}
 
 /** The scale-set service. A capacity below the live VMs removes the oldest, as the worst policy does. */
 export class ScaleSets implements GroupKind {
@@ -101,6 +117,26 @@ export class ScaleSets implements GroupKind {
     this.records.update(name, { ...changes, version: (this.records.get(name)?.version ?? 0) + 1 });
   }
 
+  retag(name: string, tags: Readonly<Record<string, string>>): void {
+    this.change(name, { tags });
+    if (this.#world.settings.tagsOutdateVms) this.#outdate(name);
+  }
+
+  updateImage(name: string): void {
+    const { images, timeline } = this.#world;
+    const { latestImage, profileAt } = this.find(name);
+    const imageVersion = images.publish();
+    if (latestImage) return;
+    // A stamp has whole seconds, and two changes of a model are further apart.
+    this.change(name, { imageVersion, profileAt: Math.max(timeline.now(), profileAt + 1000) });
+    this.#outdate(name);
+  }
+
+  switchVms(name: string, vms: readonly Vm[], on: boolean): string {
+    const end = this.#world.fleet.beginSwitch(name, vms, on);
+    return this.#operate(name, () => endingOf(end()));
+  }
+
   resize(name: string, capacity: number, cause: FakeRemoval['cause'] = 'outside'): string {
     const { fleet } = this.#world;
     const filled = this.#filled(name);
@@ -152,6 +188,11 @@ export class ScaleSets implements GroupKind {
   remove(name: string): void {
     this.#world.fleet.beginRemoval(this.#world.fleet.live(name), 'outside')();
     this.records.set(name, undefined);
+  }
+
+  #outdate(name: string): void {
+    const { fleet } = this.#world;
+    for (const vm of fleet.of(name)) fleet.update(vm, { outdated: true });
   }
 
   #lowerBy(name: string, count: number): void {
@@ -220,6 +261,8 @@ export class ScaleSets implements GroupKind {
       spares: 0,
       provisioningState: 'Succeeded',
       openOperations: 0,
+      imageVersion: spec.latestImage ? 'latest' : this.#world.images.newest,
+      profileAt: this.#world.timeline.now() - PROFILE_AGE_MS,
     };
   }
 
@@ -232,6 +275,9 @@ export class ScaleSets implements GroupKind {
     spot,
     windows,
     tags,
+    osDisk,
+    imageVersion,
+    profileAt,
   }: ScaleSetRecord): NewVm {
     const count = this.#nextIndexes.get(group) ?? 0;
     this.#nextIndexes.set(group, count + 1);
@@ -247,7 +293,9 @@ export class ScaleSets implements GroupKind {
       zone: zones?.[count % zones.length],
       spot,
       windows,
-      tags,
+      tags: flexible ? { ...tags, VirtualMachineProfileTimeCreated: stampOf(profileAt) } : tags,
+      image: this.#world.images.resolve({ ...IMAGE, version: imageVersion }),
+      osDisk: osDisk?.ephemeral ? { diffDiskSettings: { option: 'Local' } } : undefined,
     };
     if (flexible)
       return { ...common, path: `virtualMachines/${name}`, scaleSetId: this.idOf(group) };

@@ -36,6 +36,10 @@ export interface FakeAzureSettings {
   flexibleListsGoneMembers?: boolean;
   /** A Flexible set honours a VM's protection, but no read shows it. */
   flexibleHidesProtection?: boolean;
+  /** A change of a uniform set's tags turns each VM's `latestModelApplied` off. */
+  tagsOutdateVms?: boolean;
+  /** A VM that could not be allocated at its launch shows as deallocated, as one whose start failed does. */
+  failedLaunchesAreDeallocated?: boolean;
 }
 
 export const DEFAULT_SETTINGS: FakeAzureSettings = {

@@ -2,8 +2,9 @@ import type { ArmFault } from './arm.js';
 import { isUniform, lastSegment, type Vm } from './vm.js';
 import type { World } from './world.js';
 
-export function failedStatus({ code, message }: ArmFault): object {
+export function failedStatus({ code, message }: ArmFault, at?: number): object {
   return {
+    time: at === undefined ? undefined : new Date(at).toISOString(),
     code: `ProvisioningState/failed/${code}`,
     level: 'Error',
     displayStatus: 'Provisioning failed',
@@ -16,9 +17,11 @@ export function instanceViewOf({
   powerState,
   error,
   extensionError,
+  failedAt,
+  healthy,
 }: Vm): object {
   const provisioning = error
-    ? failedStatus(error)
+    ? failedStatus(error, failedAt)
     : { code: `ProvisioningState/${provisioningState.toLowerCase()}`, level: 'Info' };
   const extension =
     extensionError === undefined
@@ -30,6 +33,10 @@ export function instanceViewOf({
       ...(powerState ? [{ code: `PowerState/${powerState}`, level: 'Info' }] : []),
     ],
     extensions: [{ name: 'vmssCSE', statuses: [extension] }],
+    vmHealth:
+      healthy === undefined
+        ? undefined
+        : { status: { code: `HealthState/${healthy ? 'healthy' : 'unhealthy'}` } },
   };
 }
 
@@ -57,7 +64,9 @@ export function renderVm(vm: Vm, { computePath, settings }: World, expand: boole
         computerName: vm.hostname ?? vm.name,
         [vm.windows ? 'windowsConfiguration' : 'linuxConfiguration']: {},
       },
+      latestModelApplied: isUniform(vm) ? !vm.outdated : undefined,
       storageProfile: {
+        imageReference: vm.image,
         osDisk: {
           osType: vm.windows ? 'Windows' : 'Linux',
           createOption: 'FromImage',

@@ -1,4 +1,5 @@
 import { type ArmReply, type ArmRequest, invalidParameter, notFound, page } from './arm.js';
+import { endingOf } from './operations.js';
 import type { Route } from './router.js';
 import { isUniform, type Vm } from './vm.js';
 import { instanceViewOf, renderStatus, renderVm } from './vm-json.js';
@@ -6,7 +7,7 @@ import type { World } from './world.js';
 
 const BY_SCALE_SET = /^'virtualMachineScaleSet\/id' eq '([^']+)'$/;
 
-const expands = (request: ArmRequest): boolean =>
+export const expands = (request: ArmRequest): boolean =>
   request.url.searchParams.get('$expand')?.toLowerCase() === 'instanceview';
 
 export function listVms(
@@ -70,7 +71,20 @@ export function vmRoutes(world: World): Route[] {
     return { status: 202, headers: operations.headersFor(operation, request, 202) };
   };
 
+  const switchPower = (request: ArmRequest, on: boolean): ArmReply => {
+    const vm = lookUp(request, 0);
+    if (!vm) throw notFound(request.param('name'));
+    const end = fleet.beginSwitch(vm.group, [vm], on);
+    const operation = operations.start(() => endingOf(end()));
+    return { status: 202, headers: operations.headersFor(operation, request, 202) };
+  };
+
   return [
+    ...['start', 'deallocate'].map((action): Route => ({
+      operation: `virtualMachines.${action}`,
+      pattern: `POST ${all}/{name}/${action}`,
+      handle: (request) => switchPower(request, action === 'start'),
+    })),
     { operation: 'virtualMachines.list', pattern: `GET ${all}`, handle: list },
     {
       operation: 'virtualMachines.get',

@@ -30,10 +30,24 @@ export interface Vm extends AzureVmCondition {
   readonly nicIds?: readonly string[];
   readonly osDisk?: Readonly<Record<string, unknown>>;
   readonly dataDiskIds?: readonly string[];
+  /** Its `imageReference`, with the `exactVersion`. */
+  readonly image?: Readonly<Record<string, unknown>>;
+  /** It is a uniform set's, whose model has changed since. */
+  readonly outdated?: boolean;
+  /** What a health extension says, if it has one. */
+  readonly healthy?: boolean;
+  /** When `error` struck. */
+  readonly failedAt?: number | undefined;
 }
 
 export const DEFAULT_SIZE = 'Standard_D4s_v5';
 export const RUNNING = { provisioningState: 'Succeeded', powerState: 'running' } as const;
+export const DEALLOCATED = { provisioningState: 'Succeeded', powerState: 'deallocated' } as const;
+
+export function addressOf({ serial }: Vm): string {
+  const host = serial + 3;
+  return [10, 224 + (host >> 16), (host >> 8) & 255, host & 255].join('.');
+}
 
 export const lastSegment = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 export const isUniform = ({ path }: Vm): boolean => path.startsWith('virtualMachineScaleSets/');

@@ -1,5 +1,6 @@
 import type { Clock } from '@nodegroups/core';
 import { Fleet } from './fleet.js';
+import { Images } from './images.js';
 import { Operations } from './operations.js';
 import { Router } from './router.js';
 import type { FakeAzureSettings } from './settings.js';
@@ -14,6 +15,7 @@ export class World {
   readonly settings: FakeAzureSettings;
   readonly timeline: Timeline;
   readonly router = new Router();
+  readonly images = new Images();
   readonly operations: Operations;
   readonly fleet: Fleet;
   checkLaunch: LaunchCheck = () => {};
@@ -24,7 +26,7 @@ export class World {
     this.timeline = new Timeline(clock);
     this.operations = new Operations(this.timeline, settings);
     this.fleet = new Fleet(this.timeline, settings);
-    this.router.add(this.operations.route);
+    this.router.add(this.operations.route, ...this.images.routes);
   }
 
   get groupPath(): string {

@@ -1,13 +1,5 @@
 import { createHmac } from 'node:crypto';
-import {
-  type ArmReply,
-  type ArmRequest,
-  bodyOf,
-  invalidParameter,
-  notFound,
-  page,
-  Refusal,
-} from '../arm.js';
+import { type ArmReply, type ArmRequest, Refusal } from '../arm.js';
 import { endingOf } from '../operations.js';
 import type { Route } from '../router.js';
 import { Table } from '../table.js';
@@ -15,7 +7,6 @@ import type { World } from '../world.js';
 
 export const STORAGE_ACCOUNT = 'simulatedvhds';
 const STORAGE_KEY = Buffer.from('simulated storage key').toString('base64');
-const BY_TAG = /^tagName eq '([^']+)'$/;
 
 /** A NIC, a managed disk or a VHD blob: what a deleted VM leaves behind. */
 export interface Part {
@@ -43,56 +34,10 @@ export class Parts {
   }
 
   #routes(): Route[] {
-    const { groupPath, computePath, settings } = this.#world;
+    const { groupPath, computePath } = this.#world;
     const nics = `${groupPath}/providers/Microsoft.Network/networkInterfaces`;
-    const tags = '/{scope*}/providers/Microsoft.Resources/tags/default';
-    const find = (request: ArmRequest): Part => {
-      const part = this.records.get(`/${request.param('scope')}`);
-      if (!part) throw notFound(request.param('scope'));
-      return part;
-    };
-
-    const list = (request: ArmRequest): ArmReply => {
-      const tag = BY_TAG.exec(request.url.searchParams.get('$filter') ?? '')?.[1];
-      if (tag === undefined)
-        throw invalidParameter('$filter', 'The simulation lists resources only by tag name.');
-      const tagged = this.records
-        .all(settings.readLagMs)
-        .filter((part) => Object.hasOwn(part.tags, tag));
-      // As ARM does for this filter, it leaves the tags out.
-      return page(request, settings.pageSize, tagged, {
-        keyOf: ({ id }) => id,
-        render: ({ id }) => ({ id }),
-      });
-    };
-
-    const retag = (request: ArmRequest): ArmReply => {
-      const part = find(request);
-      const { operation, properties } = bodyOf<{
-        operation: string;
-        properties: { tags?: Record<string, string> };
-      }>(request);
-      const given = properties?.tags ?? {};
-      if (operation !== 'Merge' && operation !== 'Delete')
-        throw invalidParameter('operation', 'The simulation only merges and deletes tags.');
-      const kept = Object.entries(part.tags).filter(([name, value]) => given[name] !== value);
-      const result = operation === 'Merge' ? { ...part.tags, ...given } : Object.fromEntries(kept);
-      this.records.update(part.id, { tags: result });
-      return { status: 200, body: { properties: { tags: result } } };
-    };
 
     return [
-      {
-        operation: 'resources.listByResourceGroup',
-        pattern: `GET ${groupPath}/resources`,
-        handle: list,
-      },
-      {
-        operation: 'tags.getAtScope',
-        pattern: `GET ${tags}`,
-        handle: (request) => ({ status: 200, body: { properties: { tags: find(request).tags } } }),
-      },
-      { operation: 'tags.updateAtScope', pattern: `PATCH ${tags}`, handle: retag },
       {
         operation: 'networkInterfaces.delete',
         pattern: `DELETE ${nics}/{name}`,
