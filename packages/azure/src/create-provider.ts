@@ -63,7 +63,15 @@ async function connect(options: AzureProviderOptions): Promise<Services> {
   const arm = new Arm({ ...options, config, environment }, { ...options, clock });
   // Before any timed call, so that a bad certificate is reported as what it is.
   await arm.sdk.compute();
+  const { Details } = await import('./details.js');
+  const warned = new Set<string>();
+  const warn = (message: string): void => {
+    if (!warned.has(message)) emit({ type: 'warning', message });
+    warned.add(message);
+  };
   return {
+    warn,
+    details: new Details({ arm, config, clock, warn }),
     config,
     environment,
     arm,
@@ -100,7 +108,11 @@ export async function createAzureProvider(
     get listTtlMs() {
       return source.listTtlMs;
     },
-    list: source.list,
+    list(call) {
+      services.details.forgetOld();
+      return source.list(call);
+    },
+    readEvent: async (event) => (await import('./events.js')).readEvent(event),
     checkSpec: source.checkSpec,
     newGroup: source.newGroup,
     machineKey: (providerId) => ids.keyOf(providerId),

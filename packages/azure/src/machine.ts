@@ -1,66 +1,30 @@
-import type {
-  InstanceViewStatus,
-  VirtualMachine,
-  VirtualMachineScaleSetVM,
-} from '@azure/arm-compute';
-import type { Failure, GroupSnapshot, Machine } from '@nodegroups/core';
-import { failureOf } from './arm/errors.js';
+import type { GroupSnapshot, Machine } from '@nodegroups/core';
+import { type AnyVm, conditionOf } from './condition.js';
 import type { AzureConfig } from './config/config.js';
 import { lastSegment, providerIdOf } from './provider-id.js';
+import { tagValue } from './template/tags.js';
 
-type AnyVm = VirtualMachine | VirtualMachineScaleSetVM;
-type Verdict = Pick<Machine, 'state' | 'failure'>;
+export interface AzureMachine extends Machine {
+  readonly imageVersion?: string | undefined;
+  /** In a Flexible set, when the profile that it was built from was made, in seconds since 1970. */
+  readonly profileAt?: number | undefined;
+}
 
-const FAILED = /^ProvisioningState\/failed(?:\/(.*))?$/i;
-const POWERED = /^PowerState\/(running|starting)$/i;
+const MOST_SHARED = 1000;
+const sharedTexts = new Map<string, string>();
 
-/** The reason in a `ProvisioningState/failed/<code>` status. */
-export function provisioningFailure(
-  statuses: readonly InstanceViewStatus[] = [],
-): Failure | undefined {
-  const status = statuses.find(({ code }) => FAILED.test(code ?? ''));
+/** One copy of a text that many machines have, such as their size. */
+function shared(text: string | undefined): string | undefined {
+  if (text === undefined) return undefined;
+  if (sharedTexts.size >= MOST_SHARED) sharedTexts.clear();
+  if (!sharedTexts.has(text)) sharedTexts.set(text, text);
+  return sharedTexts.get(text);
+}
+
+function profileStampOf({ tags }: AnyVm): number | undefined {
   return (
-    status &&
-    failureOf({
-      code: FAILED.exec(status.code ?? '')?.[1] || 'provisioning-state-failed',
-      message: status.message,
-    })
+    Date.parse(tagValue(tags ?? {}, 'VirtualMachineProfileTimeCreated') ?? '') / 1000 || undefined
   );
-}
-
-/** The extensions that set a machine up: by name, those of AKS, aks-engine and Cluster API; by type, any script. */
-const BOOTSTRAP_NAME = /^(vmssCSE|cse-agent-\d+|CAPZ\.\w+\.Bootstrapping)$/i;
-const BOOTSTRAP_TYPE = /CustomScript(Extension|ForLinux)?$/i;
-
-/** A VM whose set-up failed runs, but never joins. */
-function bootstrapFailure({ instanceView, timeCreated }: AnyVm): Failure | undefined {
-  // Without its age, core could not tell a new VM from a working one whose script was run again.
-  if (!timeCreated) return undefined;
-  const status = instanceView?.extensions
-    ?.filter(({ name = '', type = '' }) => BOOTSTRAP_NAME.test(name) || BOOTSTRAP_TYPE.test(type))
-    .flatMap(({ statuses }) => statuses ?? [])
-    .find(({ level }) => level === 'Error');
-  return status && failureOf({ code: 'VMExtensionProvisioningFailed', message: status.message });
-}
-
-function judge(vm: AnyVm, config: AzureConfig): Verdict {
-  const provisioning = vm.provisioningState?.toLowerCase();
-  if (provisioning === 'deleting') return { state: 'deleting' };
-  const bootstrap = config.enableDetailedCSEMessage ? bootstrapFailure(vm) : undefined;
-  if (bootstrap) return { state: 'creating', failure: bootstrap };
-  if (provisioning === 'creating') return { state: 'creating' };
-  if (provisioning === 'updating' || provisioning === undefined) return { state: 'unchanged' };
-  if (provisioning !== 'failed' || !config.enableFastDeleteOnFailedProvisioning)
-    return { state: 'running' };
-
-  // Any failed update marks a VM `Failed`. Only one that is seen not to run is a failed launch.
-  const statuses = vm.instanceView?.statuses;
-  if (!statuses || statuses.some(({ code }) => POWERED.test(code ?? '')))
-    return { state: 'running' };
-  const failure =
-    provisioningFailure(statuses) ??
-    failureOf({ code: 'provisioning-state-failed', message: 'the VM failed to provision' });
-  return { state: 'creating', failure };
 }
 
 export function isProtected(vm: AnyVm): boolean | undefined {
@@ -70,17 +34,31 @@ export function isProtected(vm: AnyVm): boolean | undefined {
   );
 }
 
-export function toMachine(vm: AnyVm, config: AzureConfig, spot: boolean): Machine {
+/** One literal with no spread, which keeps every field inside the object. */
+export function toMachine(vm: AnyVm, config: AzureConfig, spot: boolean): AzureMachine {
   const id = providerIdOf(vm.id);
+  const nativeId = lastSegment(id);
   const zone = vm.zones?.[0];
+  const hostname = vm.osProfile?.computerName;
+  const { state, failure, power, healthy } = conditionOf(vm, config);
+  const uniform = 'instanceId' in vm ? vm : undefined;
   return {
     id,
-    ...judge(vm, config),
+    state,
+    failure,
     createdAt: vm.timeCreated?.getTime() || undefined,
-    nativeId: lastSegment(id),
-    zone: zone && `${vm.location}-${zone}`.toLowerCase(),
+    nativeId,
+    zone: shared(zone && `${vm.location}-${zone}`.toLowerCase()),
     spot: 'priority' in vm && vm.priority !== undefined ? vm.priority === 'Spot' : spot,
     protected: isProtected(vm),
+    hostname: hostname === nativeId ? nativeId : hostname,
+    machineType: shared(vm.hardwareProfile?.vmSize ?? uniform?.sku?.name),
+    power,
+    healthy,
+    outdated:
+      typeof uniform?.latestModelApplied === 'boolean' ? !uniform.latestModelApplied : undefined,
+    imageVersion: shared(vm.storageProfile?.imageReference?.exactVersion),
+    profileAt: uniform ? undefined : profileStampOf(vm),
   };
 }
 

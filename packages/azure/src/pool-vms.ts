@@ -4,7 +4,7 @@ import pMap from 'p-map';
 import type { Paging } from './arm/arm.js';
 import { toMachine } from './machine.js';
 import type { Services } from './services.js';
-import { poolNameOf } from './template/tags.js';
+import { poolNameOf, rollMarkOf } from './template/tags.js';
 
 const VIEWS_AT_ONCE = 10;
 
@@ -36,7 +36,7 @@ export async function listPoolVms<T>(
     ...details(vm),
     pool,
     size: vm.hardwareProfile?.vmSize?.toLowerCase() ?? '',
-    machine: toMachine(vm, config, false),
+    machine: Object.assign(toMachine(vm, config, false), { rollMark: rollMarkOf(vm.tags) }),
   });
   const listed = await arm.list(
     { operation: 'virtualMachines.list', signal, goOn },

@@ -12,6 +12,10 @@ export const lastSegment = (id: string): string => id.slice(id.lastIndexOf('/') 
 export const groupPath = (subscriptionId: string, resourceGroup: string): string =>
   `/subscriptions/${encodeURIComponent(subscriptionId)}/resourceGroups/${encodeURIComponent(resourceGroup)}`;
 
+/** A VM's path, for a URL. */
+export const resourcePathOf = (providerId: string): string =>
+  providerId.slice('azure://'.length).split('/').map(encodeURIComponent).join('/');
+
 /** The id as the kubelet's cloud provider writes it, which lower-cases the resource group alone. */
 export function providerIdOf(resourceId: string | undefined): string {
   const [, subscription, group, path] = RESOURCE_ID.exec(resourceId ?? '') ?? [];

@@ -1,8 +1,17 @@
-import type { Clock, GroupCall, GroupSnapshot, MachineTemplate, Quota } from '@nodegroups/core';
+import type {
+  Clock,
+  GroupCall,
+  GroupSnapshot,
+  Machine,
+  MachineDetails,
+  MachineTemplate,
+  Quota,
+} from '@nodegroups/core';
 import type { Arm } from './arm/arm.js';
 import type { AzureCatalogue } from './catalogue/azure-catalogue.js';
 import type { AzureConfig } from './config/config.js';
 import type { AzureEnvironment } from './config/environment.js';
+import type { Details } from './details.js';
 import type { PermissionCheck } from './permissions/check.js';
 import { azureTemplate } from './template/azure-template.js';
 import type { MachineModel } from './template/machine-model.js';
@@ -14,6 +23,9 @@ export interface Services {
   readonly arm: Arm;
   readonly catalogue: AzureCatalogue;
   readonly permissions: PermissionCheck | undefined;
+  readonly details: Details;
+  /** Raises a `warning` event, once for each text. */
+  readonly warn: (message: string) => void;
   readonly clock: Clock;
   readonly readLagMs: number;
 }
@@ -41,6 +53,13 @@ export abstract class AzureGroupDriver {
 
   quota({ snapshot, signal }: GroupCall<AzureSnapshot>): Promise<Quota> {
     return this.services.catalogue.quota(snapshot.model, signal);
+  }
+
+  describe(
+    machines: readonly Machine[],
+    { signal }: GroupCall<AzureSnapshot>,
+  ): Promise<MachineDetails[]> {
+    return this.services.details.of(machines, signal);
   }
 
   /** Names a request of this group. */

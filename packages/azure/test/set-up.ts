@@ -44,3 +44,34 @@ export async function oneScaleSet({
 }
 
 export const idsOf = (instances) => instances.map(({ id }) => id);
+
+/** One group of that kind, `apps`, with running machines, under a provider. */
+export async function oneGroup({ add }, { size = 2, bounds = '0:9', settings = {} } = {}) {
+  const world = simulate(settings);
+  const id = add(world.azure, 'apps', 'Standard_D2s_v5');
+  world.azure.resize(id, size);
+  await world.clock.advance(60_000);
+  const restart = (options = {}) => world.start({ nodes: [`${bounds}:${id}`], ...options });
+  const provider = await restart();
+  const group = provider.nodeGroup(id);
+  return { ...world, id, provider, group, ids: idsOf(group.nodes()), restart };
+}
+
+export const warningsIn = (events) =>
+  events.flatMap((it) => (it.type === 'warning' ? it.message : []));
+
+/** Client options for a process that is cut off from Azure once `isLast` picks a request, which still arrives. */
+export function dyingAt(azure, isLast) {
+  const { clientOptions } = azure.connection;
+  const { promise: death, resolve: die } = Promise.withResolvers<void>();
+  let isDead = false;
+  const sendRequest = async (request) => {
+    if (isDead) return new Promise(() => {});
+    if (!isLast(request)) return clientOptions.httpClient.sendRequest(request);
+    isDead = true;
+    await clientOptions.httpClient.sendRequest(request);
+    die();
+    return new Promise(() => {});
+  };
+  return { death, clientOptions: { ...clientOptions, httpClient: { sendRequest } } };
+}

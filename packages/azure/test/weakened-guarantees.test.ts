@@ -6,7 +6,7 @@ const READER = { actions: ['*/read'] };
 const SCALE_SETS = 'Microsoft.Compute/virtualMachineScaleSets';
 const CHECKED = { checkPermissions: true };
 
-const warningsIn = (events) => events.filter(({ type }) => type === 'warning');
+const warningEvents = (events) => events.filter(({ type }) => type === 'warning');
 
 describe('a setting that weakens a guarantee', () => {
   it.each(['enableVMSSEtag', 'enableFastDeleteOnFailedProvisioning', 'enableDetailedCSEMessage'])(
@@ -15,7 +15,7 @@ describe('a setting that weakens a guarantee', () => {
       const { group, events } = await oneScaleSet({ config: { [key]: false } });
 
       expect(group.health.warnings).toEqual([expect.stringMatching(`^${key} .* is off`)]);
-      expect(warningsIn(events)).toMatchObject([{ groupId: 'pool' }]);
+      expect(warningEvents(events)).toMatchObject([{ groupId: 'pool' }]);
     },
   );
 
@@ -129,7 +129,7 @@ describe('the check of rights', () => {
     const provider = await opening;
 
     expect(warningsOf(provider)).toEqual(Array.from({ length: 40 }, () => []));
-    expect(warningsIn(events)).toMatchObject([
+    expect(warningEvents(events)).toMatchObject([
       { message: expect.stringContaining('Microsoft.Authorization/permissions/read') },
     ]);
   });

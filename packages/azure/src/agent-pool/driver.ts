@@ -15,6 +15,7 @@ import pMap from 'p-map';
 import { ignoreNotFound } from '../arm/errors.js';
 import { departedVms } from '../departed.js';
 import { eachMachine } from '../each-machine.js';
+import { markVms } from '../roll-mark.js';
 import { AzureGroupDriver, type Services } from '../services.js';
 import { getVm } from '../get-vm.js';
 import { warningsOf } from '../warnings.js';
@@ -129,6 +130,14 @@ export class AgentPoolDriver
     // Never sent again: the name of a VM that did go may by now be a new VM's.
     if (failed) return { ...failed, retry: false };
     return results.find((result) => result?.status === 'running') ?? { status: 'done' };
+  }
+
+  markMachines(
+    machines: readonly Machine[],
+    mark: string | undefined,
+    { signal }: DriverCall,
+  ): Promise<void> {
+    return markVms(this.services, machines, mark, { groupId: this.id, signal });
   }
 
   async finish({ snapshot, signal }: Call): Promise<void> {

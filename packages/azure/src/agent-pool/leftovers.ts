@@ -4,6 +4,7 @@ import type { VirtualMachine } from '@azure/arm-compute';
 import { CloudError } from '@nodegroups/core';
 import { quote } from '@nodegroups/core/driver';
 import pMap from 'p-map';
+import { NETWORK_API } from '../arm/arm.js';
 import { ignoreNotFound } from '../arm/errors.js';
 import { lastSegment } from '../provider-id.js';
 import type { Services } from '../services.js';
@@ -18,7 +19,6 @@ const TAGS = {
 };
 const PART =
   /^\/subscriptions\/([^/]+)\/resourceGroups\/([^/]+)\/providers\/Microsoft\.(Network\/networkInterfaces|Compute\/disks)\/[\w.-]+$/i;
-const NETWORK_API = '2024-05-01';
 const READS_AT_ONCE = 10;
 const MOST_LOOKS = 10;
 const LOOK_PAUSE_MS = 3000;

@@ -2,7 +2,7 @@ import type { VirtualMachine } from '@azure/arm-compute';
 import type { PoolVm } from '../pool-vms.js';
 import type { AzureSnapshot, Services } from '../services.js';
 import type { MachineModel } from '../template/machine-model.js';
-import { readAzureTags } from '../template/tags.js';
+import { lastingTags, readAzureTags } from '../template/tags.js';
 import { valueOf } from './arm-template.js';
 import type { Launch } from './deployments.js';
 import { indexesIn } from './launch-plan.js';
@@ -51,7 +51,7 @@ export function describeVm(vm: VirtualMachine): Pick<AgentVm, 'name' | 'index' |
       ephemeral: disk?.diffDiskSettings?.option === 'Local',
       storageTier: disk?.managedDisk?.storageAccountType,
     },
-    tags: vm.tags ?? {},
+    tags: lastingTags(vm.tags),
   };
   return { name, index: findVmNameIndex(windows ? 'Windows' : 'Linux', name), model };
 }

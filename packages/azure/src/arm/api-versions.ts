@@ -13,7 +13,8 @@ const SERVICES: readonly [resource: RegExp, service: keyof AzureApiVersions][] =
 /** Azure signs the link to an operation, so it is followed as given. */
 const OPERATION = /\/locations\/[^/]+\/\w*operation\w*\//i;
 /** Asked in the one version that every cloud serves. */
-const PERMISSIONS = /^Microsoft\.Authorization\/permissions$/i;
+const ONE_VERSION =
+  /^Microsoft\.(Authorization\/permissions|Compute\/virtualMachineScaleSets\/[^/]+\/networkInterfaces)$/i;
 const VERSION = /(?<=[?&]api(?:-|%2D)version=)[^&]*/i;
 
 /** The Compute SDK has its versions built in and takes no others, so they are replaced in the URL. */
@@ -24,7 +25,7 @@ export function apiVersionPolicy(versions: AzureApiVersions): PipelinePolicy {
       const resource =
         new URL(request.url).pathname.split(/\/providers\/(?=Microsoft\.)/i).at(-1) ?? '';
       const service = SERVICES.find(([pattern]) => pattern.test(resource))?.[1] ?? 'resources';
-      const isFixed = OPERATION.test(resource) || PERMISSIONS.test(resource);
+      const isFixed = OPERATION.test(resource) || ONE_VERSION.test(resource);
       const version = isFixed ? undefined : versions[service];
       if (version !== undefined) request.url = request.url.replace(VERSION, version);
       return next(request);

@@ -20,6 +20,10 @@ export interface Paging<R = unknown> {
   readonly goOn?: (items: readonly R[]) => boolean;
 }
 
+/** For Compute's calls that are made without its SDK. Every cloud but Azure Stack serves it. */
+export const COMPUTE_API = '2024-03-01';
+export const NETWORK_API = '2024-05-01';
+
 /** A shorter pause would outrun Compute's limit on polls. */
 const SHORTEST_POLL_MS = 5000;
 /** A later operation displaced this one, which can be sent again. */

@@ -22,7 +22,15 @@ export interface Compute {
   >;
   readonly virtualMachineScaleSets: Pick<
     Client['virtualMachineScaleSets'],
-    'list' | 'get' | 'getInstanceView' | 'createOrUpdate' | 'update' | 'deleteInstances' | 'delete'
+    | 'list'
+    | 'get'
+    | 'getInstanceView'
+    | 'createOrUpdate'
+    | 'update'
+    | 'deleteInstances'
+    | 'delete'
+    | 'start'
+    | 'deallocate'
   >;
   readonly virtualMachineScaleSetVMs: Pick<
     Client['virtualMachineScaleSetVMs'],
@@ -55,6 +63,8 @@ export function connectCompute(
       update: sets.update.bind(null, context),
       deleteInstances: sets.deleteInstances.bind(null, context),
       delete: sets.$delete.bind(null, context),
+      start: sets.start.bind(null, context),
+      deallocate: sets.deallocate.bind(null, context),
     },
     virtualMachineScaleSetVMs: {
       list: setVms.list.bind(null, context),

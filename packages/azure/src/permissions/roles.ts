@@ -1,7 +1,6 @@
 // What the identity's roles allow, which Azure tells without a write.
-import { CloudError } from '@nodegroups/core';
-import { collectPages } from '@nodegroups/core/driver';
 import type { Arm } from '../arm/arm.js';
+import { listAt } from '../arm/pages.js';
 
 /** The one version that every cloud serves, Azure Stack included. */
 const API_VERSION = '2015-07-01';
@@ -23,12 +22,6 @@ export const allows = (roles: readonly Role[], action: string): boolean =>
   roles.some(({ actions, notActions }) => covers(actions, action) && !covers(notActions, action));
 
 export function rolesAt(arm: Arm, scope: string, signal: AbortSignal): Promise<Role[]> {
-  const operation = 'permissions.list';
-  const first = `${scope}/providers/Microsoft.Authorization/permissions?api-version=${API_VERSION}`;
-  return collectPages(operation, async (url = first) => {
-    const { body } = await arm.send({ operation, kind: 'read', signal }, { url });
-    const { value, nextLink } = (body ?? {}) as { value?: Role[]; nextLink?: string | null };
-    if (!Array.isArray(value)) throw new CloudError('unknown', "Azure's reply lists no roles");
-    return { items: value, next: nextLink ?? undefined };
-  });
+  const url = `${scope}/providers/Microsoft.Authorization/permissions?api-version=${API_VERSION}`;
+  return listAt(arm, { operation: 'permissions.list', signal }, url, (role: Role) => role);
 }

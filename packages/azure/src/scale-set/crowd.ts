@@ -2,6 +2,7 @@
 // takes four. So where many change at once, they share one list of the resource group's VMs.
 import type { Machine } from '@nodegroups/core';
 import { withTimeout } from '@nodegroups/core/driver';
+import { isSwitching } from '../condition.js';
 import { isChanging } from '../machine.js';
 import type { Services } from '../services.js';
 import type { BareVm, SharedVms } from '../shared-vms.js';
@@ -14,14 +15,16 @@ const VMS_A_PAGE = 100;
 const PATIENCE_MS = 10_000;
 const REST_MS = 5 * 60_000;
 
-/** Only an instance view tells how a launch has ended, so each VM needs one then. */
+/** Only an instance view tells how a launch, a stop or a start has ended, so each VM needs one then. */
 function withLastView(
   { machine, isFailed }: BareVm,
   last: Machine | undefined,
 ): Machine | undefined {
   if (isFailed) return last?.failure && last;
   if (last?.failure || (machine.state === 'running' && last?.state !== 'running')) return undefined;
-  return machine;
+  if (machine.state === 'unchanged' || (last?.state === 'running' && isSwitching(last)))
+    return undefined;
+  return { ...machine, power: last?.power, healthy: last?.healthy };
 }
 
 /** Decides when the Flexible sets share a list, and reads a set's VMs from it. */

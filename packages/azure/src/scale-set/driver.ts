@@ -3,9 +3,11 @@ import {
   type Accepted,
   CloudError,
   type DriverCall,
+  type Failure,
   type GroupBinding,
   type GroupCall,
   type Machine,
+  type MachineDetails,
   type PeekCall,
   type PollResult,
   type RemoveCall,
@@ -13,7 +15,11 @@ import {
 } from '@nodegroups/core';
 import { staleIdsAsConflict } from '../arm/errors.js';
 import { departedVms } from '../departed.js';
+import { imageDrift } from '../image-drift.js';
+import { needing } from '../permissions/denial.js';
+import { powerAction } from '../power.js';
 import { lastSegment } from '../provider-id.js';
+import { markResource } from '../roll-mark.js';
 import { AzureGroupDriver, type Services } from '../services.js';
 import { CapacityWriter } from './capacity-writer.js';
 import type { Discovery } from './discovery.js';
@@ -24,9 +30,14 @@ import type { ScaleSetRecord } from './record.js';
 import { ScaleSet } from './scale-set.js';
 import { SetReader } from './set-reader.js';
 import type { ScaleSetSnapshot } from './snapshot.js';
+import { mayDrift, upgradeUnderWay } from './upgrades.js';
 
 type Call = GroupCall<ScaleSetSnapshot>;
 type Contract = ResizeDriver<ScaleSet, ScaleSetSnapshot>;
+
+/** How often a mark gives way to a running operation. The group's other writes wait meanwhile. */
+const MARK_DEFERRALS = 3;
+const MARK_PAUSE_MS = 5000;
 
 /** What the sets of one provider share. */
 export interface Siblings {
@@ -44,6 +55,7 @@ export class ScaleSetDriver extends AzureGroupDriver implements Contract {
   readonly #protection: Protection;
   readonly #witness: EtagWitness;
   readonly #writer: CapacityWriter;
+  #markDeferrals = 0;
 
   /** `planned` is the model to send for a set that does not exist yet. */
   constructor(
@@ -88,7 +100,10 @@ export class ScaleSetDriver extends AzureGroupDriver implements Contract {
   async shrink(size: number, call: Call): Promise<Accepted> {
     const { snapshot, signal } = call;
     // Core stops at the protected machines that it knows of. After a conflict it reads again, and knows these.
-    if (snapshot.set.flexible && (await this.#protection.count(snapshot.machines, signal)) > size)
+    if (
+      snapshot.set.flexible &&
+      (await this.#protection.among(snapshot.machines, signal)).length > size
+    )
       throw new CloudError('conflict', `"${this.id}" has more than ${size} protected VMs`);
     return this.#setCapacity(size, call);
   }
@@ -98,20 +113,79 @@ export class ScaleSetDriver extends AzureGroupDriver implements Contract {
     return this.#protection.set(machines, on, snapshot.model.location ?? '', signal);
   }
 
+  async protectedAmong(
+    machines: readonly Machine[],
+    { snapshot, signal }: Call,
+  ): Promise<string[]> {
+    if (snapshot.set.flexible) return this.#protection.among(machines, signal);
+    return machines.filter((it) => it.protected).map(({ id }) => id);
+  }
+
+  override describe(machines: readonly Machine[], call: Call): Promise<MachineDetails[]> {
+    if (call.snapshot.set.flexible) return super.describe(machines, call);
+    return this.services.details.ofUniformSet(this.id, machines, call.signal);
+  }
+
+  async drift(
+    machines: readonly Machine[],
+    { snapshot, signal }: Call,
+  ): Promise<Map<string, boolean>> {
+    const { set, model } = snapshot;
+    if (!set.latestImage || !mayDrift(set)) return new Map();
+    const location = await this.services.catalogue.locationOf(model, signal);
+    return imageDrift(this.services, set.latestImage, machines, {
+      location,
+      groupId: this.id,
+      signal,
+    });
+  }
+
+  whyNotRoll({ snapshot, signal }: Call): Promise<Failure | undefined> {
+    return upgradeUnderWay(this.services, snapshot.set, signal);
+  }
+
+  async markGroup(to: string | undefined, { snapshot, signal }: Call): Promise<void> {
+    const { set, busy } = snapshot;
+    // Any write to a set may preempt its operation.
+    if (busy && this.#markDeferrals++ < MARK_DEFERRALS)
+      throw new CloudError('conflict', `"${this.id}" is busy`, { retryAfterMs: MARK_PAUSE_MS });
+    this.#markDeferrals = 0;
+    this.#witness.noteWrite(set);
+    const request = { groupId: this.id, signal };
+    await markResource(
+      this.services,
+      encodeURI(set.resourceId),
+      { from: set.rollMark, to },
+      request,
+    );
+  }
+
+  async setPower(
+    machines: readonly Machine[],
+    on: boolean,
+    { snapshot, signal }: Call,
+  ): Promise<Accepted> {
+    const { arm, config } = this.services;
+    const { virtualMachineScaleSets: sets } = await arm.sdk.compute();
+    const action = powerAction(this.id, snapshot.model, on);
+    const vmInstanceIDs = { instanceIds: this.#instanceIdsOf(machines) };
+    this.#witness.noteWrite(snapshot.set);
+    return arm
+      .submit(this.request(`virtualMachineScaleSets.${action}`, signal), (options) =>
+        sets[action](config.resourceGroup, this.id, { ...options, vmInstanceIDs }),
+      )
+      .catch(staleIdsAsConflict)
+      .catch(needing(`Microsoft.Compute/virtualMachineScaleSets/${action}/action`))
+      .finally(() => this.reader.notePowerChange());
+  }
+
   async remove(
     machines: readonly Machine[],
     { snapshot, signal }: RemoveCall<ScaleSetSnapshot>,
   ): Promise<Accepted> {
     const { arm, config } = this.services;
     const compute = await arm.sdk.compute();
-    const instanceIds = machines.map(({ id }) => lastSegment(id));
-    // To Azure, `*` means every VM.
-    if (instanceIds.some((id) => !/^[\w.-]+$/.test(id))) {
-      throw new CloudError(
-        'unknown',
-        `Azure listed a VM of "${this.id}" under an id that is not safe to delete by`,
-      );
-    }
+    const instanceIds = this.#instanceIdsOf(machines);
     const send = (forceDeletion: boolean): Promise<Accepted> =>
       arm.submit(this.request('virtualMachineScaleSets.deleteInstances', signal), (options) =>
         compute.virtualMachineScaleSets.deleteInstances(
@@ -135,6 +209,16 @@ export class ScaleSetDriver extends AzureGroupDriver implements Contract {
 
   poll(link: string, { signal }: DriverCall): Promise<PollResult> {
     return this.services.arm.poll(link, { groupId: this.id, signal });
+  }
+
+  /** To Azure, `*` means every VM, and so may an empty list. */
+  #instanceIdsOf(machines: readonly Machine[]): string[] {
+    const ids = machines.map(({ id }) => lastSegment(id));
+    if (ids.length > 0 && ids.every((id) => /^[\w.-]+$/.test(id))) return ids;
+    throw new CloudError(
+      'unknown',
+      `Azure listed a VM of "${this.id}" under an id that is not safe to name it by`,
+    );
   }
 
   #setCapacity(capacity: number, call: Call): Promise<Accepted> {

@@ -13,6 +13,12 @@ export interface EtagEvidence {
   deletesMoveEtags?: boolean;
 }
 
+const settingsOf = ({ model, profileAt, rollMark }: ScaleSetRecord): unknown[] => [
+  model,
+  profileAt,
+  rollMark,
+];
+
 /** Compares one set's ETag before and after a delete of ours. */
 export class EtagWitness {
   readonly #services: Services;
@@ -39,17 +45,15 @@ export class EtagWitness {
     this.#quietFrom = clock.now() + OLDEST_READ_MS + readLagMs;
   }
 
-  noteRead(
-    { capacity = 0, etag, model }: ScaleSetRecord,
-    listed: readonly Machine[],
-    lastListed: readonly Machine[],
-  ): void {
+  noteRead(set: ScaleSetRecord, listed: readonly Machine[], lastListed: readonly Machine[]): void {
     const trial = this.#trial;
     if (!trial) return;
+    const { capacity = 0, etag } = set;
     // A new VM or a changed model shows that someone else has moved the ETag.
     const known = new Set(lastListed.map(({ id }) => id));
     const isSpoilt =
-      listed.some(({ id }) => !known.has(id)) || !isDeepStrictEqual(model, trial.before.model);
+      listed.some(({ id }) => !known.has(id)) ||
+      !isDeepStrictEqual(settingsOf(set), settingsOf(trial.before));
     if (isSpoilt) this.#trial = undefined;
     if (isSpoilt || capacity === trial.before.capacity) return;
     this.#trial = undefined;

@@ -65,8 +65,8 @@ export class Protection {
     });
   }
 
-  /** Asks a Flexible set about each live VM that is not known to be protected, and counts those that are. */
-  async count(machines: readonly Machine[], signal: AbortSignal): Promise<number> {
+  /** Asks a Flexible set about each live VM that is not known to be protected, and gives the ids of those that are. */
+  async among(machines: readonly Machine[], signal: AbortSignal): Promise<string[]> {
     const { arm, config, clock, readLagMs } = this.#services;
     const { virtualMachineScaleSetVMs: vms } = await arm.sdk.compute();
     const request = { operation: 'virtualMachineScaleSetVMs.get', groupId: this.#setName, signal };
@@ -84,7 +84,8 @@ export class Protection {
       return true;
     };
     const live = machines.filter(({ state }) => state !== 'deleting');
-    return (await pMap(live, ask, { concurrency: READS_AT_ONCE })).filter(Boolean).length;
+    const answers = await pMap(live, ask, { concurrency: READS_AT_ONCE });
+    return live.filter((_, at) => answers[at]).map(({ id }) => id);
   }
 
   async #write({ id }: Machine, on: boolean, location: string, signal: AbortSignal): Promise<void> {

@@ -1,5 +1,7 @@
 import type { VirtualMachineScaleSet } from '@azure/arm-compute';
+import { type LatestImage, latestImageOf } from '../image-drift.js';
 import type { MachineModel } from '../template/machine-model.js';
+import { lastingTags, rollMarkOf } from '../template/tags.js';
 
 /** The little that is kept of a scale set's model. */
 export interface ScaleSetRecord {
@@ -17,6 +19,12 @@ export interface ScaleSetRecord {
   /** A `PUT` of its size alone is known to be accepted, and to leave the rest of the model as it is. */
   readonly takesBarePut: boolean;
   readonly zones: readonly string[];
+  /** When its VM profile last changed, in ms since 1970. */
+  readonly profileAt: number | undefined;
+  readonly latestImage: LatestImage | undefined;
+  /** Azure may replace or reimage its VMs in batches. */
+  readonly upgradesItself: boolean;
+  readonly rollMark: string | undefined;
   readonly model: MachineModel;
   readonly warnings: readonly string[];
 }
@@ -85,14 +93,13 @@ function modelOf(set: VirtualMachineScaleSet): MachineModel {
       storageTier: disk?.managedDisk?.storageAccountType,
     },
     secondaryAddresses: addresses && addresses.length - 1,
-    tags: Object.fromEntries(
-      Object.entries(set.tags ?? {}).map(([name, value]) => [name, String(value ?? '')]),
-    ),
+    tags: lastingTags(set.tags),
   };
 }
 
 export function toRecord(set: VirtualMachineScaleSet): ScaleSetRecord {
   const model = modelOf(set);
+  const { virtualMachineProfile: profile, upgradePolicy: upgrades } = set;
   return {
     name: set.name ?? '',
     resourceId: set.id ?? '',
@@ -106,12 +113,23 @@ export function toRecord(set: VirtualMachineScaleSet): ScaleSetRecord {
     tier: set.sku?.tier,
     takesBarePut: !set.plan && !set.extendedLocation && !set.skuProfile,
     zones: set.zones ?? [],
+    profileAt: profile?.timeCreated?.getTime() || undefined,
+    latestImage: latestImageOf(profile?.storageProfile?.imageReference),
+    upgradesItself:
+      upgrades?.mode === 'Rolling' ||
+      upgrades?.automaticOSUpgradePolicy?.enableAutomaticOSUpgrade === true,
+    rollMark: rollMarkOf(set.tags),
     model,
     warnings: hazardsOf(set),
   };
 }
 
 /** Changes whenever the set's VMs are likely to have. */
-export function revisionOf({ etag, capacity, provisioningState }: ScaleSetRecord): string {
-  return `${etag} ${capacity} ${provisioningState}`;
+export function revisionOf({
+  etag,
+  capacity,
+  provisioningState,
+  rollMark,
+}: ScaleSetRecord): string {
+  return `${etag} ${capacity} ${provisioningState} ${rollMark}`;
 }

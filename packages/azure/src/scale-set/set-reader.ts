@@ -11,6 +11,7 @@ import { RecordReader } from './record-reader.js';
 import { getSetVm, listSetVms } from './set-vms.js';
 import { ShortfallReason } from './shortfall-reason.js';
 import { type ScaleSetSnapshot, toSnapshot } from './snapshot.js';
+import { withDrift } from './upgrades.js';
 
 interface Parts {
   readonly discovery: Discovery;
@@ -33,6 +34,8 @@ export class SetReader {
   /** The latest model, by which the VMs are listed while the next is being fetched. */
   #known: ScaleSetRecord;
   #last: ScaleSetSnapshot | undefined;
+  /** A shared list shows no power, so the set needs its own until one begins at this time or later. */
+  #ownListFrom: number | undefined;
 
   constructor(services: Services, set: ScaleSetRecord, parts: Parts) {
     this.#services = services;
@@ -44,6 +47,10 @@ export class SetReader {
 
   get last(): ScaleSetSnapshot | undefined {
     return this.#last;
+  }
+
+  notePowerChange(): void {
+    this.#ownListFrom = this.#services.clock.now() + this.#services.readLagMs;
   }
 
   read(signal: AbortSignal): Promise<ScaleSetSnapshot> {
@@ -59,7 +66,8 @@ export class SetReader {
     this.#known = set;
     await this.#services.permissions?.check(set.name, scaleSetNeeds(set), signal);
     const last = this.#last;
-    const machines = shared && last?.set.flexible && (await shared(last));
+    const mayShare = shared && this.#ownListFrom === undefined;
+    const machines = mayShare && last?.set.flexible && (await shared(last));
     if (machines) return this.#snapshotOf(set, machines, last.isLarge, signal);
     return this.#readWith(Promise.resolve(set), signal);
   }
@@ -90,6 +98,7 @@ export class SetReader {
 
   async #readWith(model: Promise<ScaleSetRecord>, signal: AbortSignal): Promise<ScaleSetSnapshot> {
     const wasFlexible = this.#known.flexible;
+    const began = this.#services.clock.now();
     let isLarge = false;
     const list = (): Promise<Machine[]> =>
       listSetVms(this.#services, this.#known, { signal, goOn: () => (isLarge = true) });
@@ -100,6 +109,7 @@ export class SetReader {
     if (set.provisioningState === 'deleting')
       throw new CloudError('not-found', `scale set "${set.name}" is being deleted`);
     const machines = await (set.flexible === wasFlexible ? listing : list());
+    if (began >= (this.#ownListFrom ?? Infinity)) this.#ownListFrom = undefined;
     return this.#snapshotOf(set, machines, isLarge, signal);
   }
 
@@ -112,7 +122,7 @@ export class SetReader {
     const { clock } = this.#services;
     const { discovery, protection, witness } = this.#parts;
     witness.noteRead(set, listed, this.#last?.machines ?? []);
-    const machines = set.flexible ? protection.recall(listed) : listed;
+    const machines = withDrift(set.flexible ? protection.recall(listed) : listed, set);
     const failure = await this.#shortfall.of(set, liveCount(machines), signal);
     return (this.#last = {
       ...toSnapshot(set, machines, this.#services),

@@ -1,6 +1,6 @@
 import type { Failure } from '@nodegroups/core';
 import { failureOf } from '../arm/errors.js';
-import { provisioningFailure } from '../machine.js';
+import { provisioningFailure } from '../condition.js';
 import type { Services } from '../services.js';
 import { revisionOf, type ScaleSetRecord } from './record.js';
 

@@ -54,6 +54,7 @@ export function toSnapshot(
     revision: revisionOf(set),
     maxAgeMs: maxAgeMs(config),
     model: { ...set.model, zones: countByZone(set.zones, machines) },
+    rollMark: set.rollMark,
     tags: set.model.tags,
     options,
     warnings: [...scaleSetWarnings(services, set), ...set.warnings, ...warnings],

@@ -1,4 +1,9 @@
-import { readTemplateTags, type TagScheme, type TemplateTags } from '@nodegroups/core/driver';
+import {
+  readTemplateTags,
+  ROLL_TAG,
+  type TagScheme,
+  type TemplateTags,
+} from '@nodegroups/core/driver';
 
 type Tags = Readonly<Record<string, string>>;
 
@@ -16,6 +21,15 @@ export const readAzureTags = (tags: Tags): TemplateTags => readTemplateTags(tags
 /** Azure ignores the case of a tag's name. */
 export function tagValue(tags: Tags, name: string): string | undefined {
   return Object.entries(tags).find(([own]) => own.toLowerCase() === name.toLowerCase())?.[1];
+}
+
+export const rollMarkOf = (tags: Tags | undefined): string | undefined =>
+  tagValue(tags ?? {}, ROLL_TAG);
+
+/** Without a roll's mark, which says nothing of a group or its next node. */
+export function lastingTags(tags: Tags | undefined): Tags {
+  const lasting = Object.entries(tags ?? {}).filter(([name]) => name.toLowerCase() !== ROLL_TAG);
+  return Object.fromEntries(lasting.map(([name, value]) => [name, String(value ?? '')]));
 }
 
 export const aksPoolNameOf = (tags: Tags): string | undefined =>

@@ -1,4 +1,4 @@
-import { CloudError } from '@nodegroups/core';
+import { CloudError, type Failure } from '@nodegroups/core';
 import { collectPages } from '@nodegroups/core/driver';
 import { groupPath, lastSegment } from '../provider-id.js';
 import type { Services } from '../services.js';
@@ -86,6 +86,13 @@ export function listMemberNames(
     );
     return { items, next: nextLink };
   });
+}
+
+/** AKS replaces the pool's VMs itself meanwhile, with a surge of its own. */
+export function upgradeOf({ name, properties }: AksPool): Failure | undefined {
+  const state = properties?.provisioningState ?? '';
+  if (!/upgrad|updating|migrat|rotat/i.test(state)) return undefined;
+  return { code: 'conflict', message: `AKS is upgrading the pool "${name}" (${state})` };
 }
 
 export function profileOf({ properties }: AksPool, size: string): ScaleProfile | undefined {

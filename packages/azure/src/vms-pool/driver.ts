@@ -2,6 +2,7 @@ import {
   type Accepted,
   CloudError,
   type DriverCall,
+  type Failure,
   type GroupBinding,
   type GroupCall,
   type Machine,
@@ -16,6 +17,7 @@ import { hiddenVmError, unlistedMembers } from '../hidden-vms.js';
 import { countByZone, isChanging, liveCount } from '../machine.js';
 import { listPoolVms, type PoolVm } from '../pool-vms.js';
 import { lastSegment } from '../provider-id.js';
+import { markVms } from '../roll-mark.js';
 import { AzureGroupDriver, type AzureSnapshot, type Services } from '../services.js';
 import { readAzureTags } from '../template/tags.js';
 import { vmsPoolWarnings } from '../warnings.js';
@@ -26,6 +28,7 @@ import {
   modelOf,
   poolUrl,
   profileOf,
+  upgradeOf,
   withCount,
 } from './aks-pool.js';
 import { VmsPool } from './vms-pool.js';
@@ -135,6 +138,18 @@ export class VmsPoolDriver
       url: poolUrl(this.services, this.#poolName, '/deleteMachines'),
       body: { machineNames: machines.map(({ id }) => lastSegment(id)) },
     }).catch(staleIdsAsConflict);
+  }
+
+  markMachines(
+    machines: readonly Machine[],
+    mark: string | undefined,
+    { signal }: DriverCall,
+  ): Promise<void> {
+    return markVms(this.services, machines, mark, { groupId: this.id, signal });
+  }
+
+  whyNotRoll({ snapshot }: GroupCall<VmsPoolSnapshot>): Promise<Failure | undefined> {
+    return Promise.resolve(upgradeOf(snapshot.pool));
   }
 
   poll(link: string, { signal }: DriverCall): Promise<PollResult> {
