@@ -152,10 +152,12 @@ describe('delete --drain with protection', () => {
 });
 
 describe('roll --drain', () => {
+  const clock = new ManualClock();
+  // In a region of its own, so that no other test's Node has one of its provider ids.
+  const cloud = new FakeAws({ clock, region: 'eu-west-1' });
+
   /** A roll on a clock that the test moves. A new machine's Node joins half a minute after it runs. */
   async function rolling(name: string, flags: string, pod = {}) {
-    const clock = new ManualClock();
-    const cloud = new FakeAws({ clock });
     const olds = await groupWithPod(name, pod, cloud);
     const provider = offer((options) => createAwsProvider({ ...options, ...cloud.connection }));
     const args = `roll ${name} --drain ${flags} --nodes 0:9:${name} --kubeconfig`.split(/ +/);
@@ -192,11 +194,11 @@ describe('roll --drain', () => {
         .machines(name)
         .filter(({ state }) => state !== 'deleting')
         .map(({ id }) => id);
-    return { cloud, olds: olds.map(({ id }) => id), ids, until, end, interrupt: command.interrupt };
+    return { olds: olds.map(({ id }) => id), ids, until, end, interrupt: command.interrupt };
   }
 
   it('drains each old Node only once a new one is Ready, and removes it', async () => {
-    const { cloud, olds, ids, end } = await rolling('fresh', '');
+    const { olds, ids, end } = await rolling('fresh', '');
 
     expect(await end()).toMatchObject({
       code: 0,
@@ -211,7 +213,7 @@ describe('roll --drain', () => {
   });
 
   it('keeps and uncordons a Node that it cannot drain, and rolls the rest', async () => {
-    const { cloud, olds, ids, end } = await rolling('held', '--drain-timeout 30s');
+    const { olds, ids, end } = await rolling('held', '--drain-timeout 30s');
 
     expect(await end({ syncs: false })).toMatchObject({
       code: 1,
@@ -225,7 +227,7 @@ describe('roll --drain', () => {
   });
 
   it('lifts the cordon and takes the new machine back when it is interrupted', async () => {
-    const { cloud, olds, ids, until, end, interrupt } = await rolling('halted', '');
+    const { olds, ids, until, end, interrupt } = await rolling('halted', '');
     await until(async () => !(await hasPod('halted')), { syncs: false });
     interrupt();
 
@@ -235,7 +237,7 @@ describe('roll --drain', () => {
   });
 
   it('names in a dry run the pod that would stop it', async () => {
-    const { cloud, end } = await rolling('tried', '--dry-run', { managed: false });
+    const { end } = await rolling('tried', '--dry-run', { managed: false });
     expect(await end()).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('--evict-unmanaged'),

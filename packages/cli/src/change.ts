@@ -19,6 +19,7 @@ import { nodeName } from './node-names.js';
 import { statusOf } from './node-status.js';
 import { type OutputFlags, outputOption } from './output/terminal.js';
 import { count, describeFailure, describePhase, oneLine, stopwatch } from './output/text.js';
+import { warningsAbout } from './warnings.js';
 
 export interface ChangeFlags extends OutputFlags, LockFlags {
   readonly dryRun?: boolean;
@@ -89,8 +90,8 @@ export interface Session {
   readonly provider: CloudProvider;
   readonly group: NodeGroup;
   readonly elapsed: () => string;
-  /** From now on the group's events are shown as progress, and given to `listener`. */
-  readonly follow: (listener?: (event: ProviderEvent) => void) => void;
+  /** From now on the group's events are shown as progress, and each calls `listener`. */
+  readonly follow: (listener?: () => void) => void;
 }
 
 /** Opens the group under the lock that the flags name, or read-only for a dry run. */
@@ -111,12 +112,15 @@ export async function withSession(
   };
   await invocation.withProvider(access, (provider) => {
     const group = provider.nodeGroup(groupId);
+    const warn = warningsAbout(group.id, terminal);
+    onEvent = warn;
     const follow: Session['follow'] = (listener) => {
       onEvent = (event) => {
+        warn(event);
         if (event.groupId !== group.id) return;
         const progress = progressOf(event);
         if (progress) terminal.note(`${elapsed()} ${progress}`);
-        listener?.(event);
+        listener?.();
       };
     };
     return use({ provider, group, elapsed, follow });

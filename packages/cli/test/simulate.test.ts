@@ -105,6 +105,14 @@ describe.each([
     });
   });
 
+  it('has outdated machines to roll', async () => {
+    const ids = (await json('nodes web')).filter(({ outdated }) => outdated).map(({ id }) => id);
+
+    expect(ids).toHaveLength(3);
+    expect((await json('roll web --outdated')).result).toEqual({ replaced: ids, left: [] });
+    expect((await run('roll batch --outdated')).stdout).toMatch(/^Nothing to do/);
+  });
+
   it('serves', async () => {
     const { client } = await whenServing(start([...flags, 'serve', ...ON_FREE_PORTS]));
     expect(await client.groupIds()).toEqual(['batch', 'gpu', 'scarce', 'web']);

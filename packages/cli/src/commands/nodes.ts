@@ -1,12 +1,13 @@
 import type { Instance, InstanceDetails, NodeGroup } from '@nodegroups/core';
 import { quote, throwIfAborted, toCloudError } from '@nodegroups/core/driver';
 import type { Command } from 'commander';
-import type { Invocation } from '../invocation.js';
+import type { Access, Invocation } from '../invocation.js';
 import { nodeName } from '../node-names.js';
 import { type Status, statusOf } from '../node-status.js';
 import type { Column } from '../output/table.js';
 import { type OutputFlags, outputOption } from '../output/terminal.js';
 import { describeFailure, roughDuration } from '../output/text.js';
+import { warningsAbout } from '../warnings.js';
 
 type Row = Instance & Partial<InstanceDetails> & { readonly name: string; readonly status: Status };
 
@@ -59,14 +60,19 @@ export function addNodes(program: Command, invocation: Invocation): void {
     .description("list a group's machines")
     .argument('<group>', "the group's name")
     .addOption(outputOption())
-    .action((groupId: string, flags: OutputFlags) =>
-      invocation.withProvider({ readOnly: true }, async (provider) => {
-        const group = provider.nodeGroup(groupId);
-        const rows = await rowsOf(invocation, group);
-        return terminal.result(flags, rows, () => {
-          if (rows.length > 0) terminal.table(columnsAt(host.clock.now()), rows);
-          else terminal.note(`${quote(group.id)} has no machines.`);
-        });
-      }),
-    );
+    .action((groupId: string, flags: OutputFlags) => {
+      let warn: Access['onEvent'];
+      return invocation.withProvider(
+        { readOnly: true, onEvent: (it) => warn?.(it) },
+        async (provider) => {
+          const group = provider.nodeGroup(groupId);
+          warn = warningsAbout(group.id, terminal);
+          const rows = await rowsOf(invocation, group);
+          return terminal.result(flags, rows, () => {
+            if (rows.length > 0) terminal.table(columnsAt(host.clock.now()), rows);
+            else terminal.note(`${quote(group.id)} has no machines.`);
+          });
+        },
+      );
+    });
 }

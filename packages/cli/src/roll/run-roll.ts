@@ -62,10 +62,7 @@ export async function runRoll(
     if (replaced > 0) terminal.note(`${elapsed()} ${replaced} of ${replaced + left} replaced`);
   };
 
-  follow((event) => {
-    if (event.type === 'warning') terminal.warn(event.message);
-    drains?.look();
-  });
+  follow(() => drains?.look());
   const stopListening = onAbort(signal, () =>
     terminal.note(
       'Taking back the extra machines. Interrupt again to leave them to the next roll.',

@@ -16,7 +16,7 @@ export function simulateAws(options: OpenOptions): Promise<CloudProvider> {
     reactionMs: 0,
     listingDelayMs: 0,
   });
-  for (const { name, kind, size, minSize, maxSize } of groups) {
+  for (const { name, kind, size, minSize, maxSize, isOutdated } of groups) {
     aws.addAutoScalingGroup({
       name,
       instanceType: MACHINES[kind].aws,
@@ -31,6 +31,7 @@ export function simulateAws(options: OpenOptions): Promise<CloudProvider> {
       },
     });
     if (kind === 'scarce') aws.runOutOfCapacity(name);
+    if (isOutdated) aws.updateImage(name);
   }
   aws.catalogue.setVCpuQuota('standard', 'spot', 400);
   aws.catalogue.setVCpuQuota('g', 'on-demand', 16);

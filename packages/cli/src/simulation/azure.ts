@@ -10,7 +10,7 @@ const CLUSTER_TAG = /^(aks-managed-)?cluster-autoscaler-(enabled|name)$/i;
 export function simulateAzure({ templates, ...options }: OpenOptions): Promise<CloudProvider> {
   const { groups, nodes } = planFleet(options);
   const azure = new FakeAzure({ clock: options.clock, operationMs: BOOT_MS, retryAfterSeconds: 1 });
-  for (const { name, kind, size, minSize, maxSize } of groups) {
+  for (const { name, kind, size, minSize, maxSize, isOutdated } of groups) {
     azure.addScaleSet({
       name,
       sku: MACHINES[kind].azure,
@@ -26,6 +26,7 @@ export function simulateAzure({ templates, ...options }: OpenOptions): Promise<C
       },
     });
     if (kind === 'scarce') azure.runOutOfCapacity(name);
+    if (isOutdated) azure.updateImage(name);
   }
   azure.catalogue.setQuota({
     regionalVcpus: 10_000,

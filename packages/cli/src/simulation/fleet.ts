@@ -10,6 +10,8 @@ export const MACHINES = {
 interface SimulatedGroup extends NodeGroupSpec {
   readonly size: number;
   readonly kind: keyof typeof MACHINES;
+  /** Its image has changed since its machines were made. */
+  readonly isOutdated?: boolean;
 }
 
 /** Short enough to watch. */
@@ -18,7 +20,7 @@ const LARGEST_START = 1000;
 
 /** Something for each command to show: quota stops `gpu` early, and `scarce` never gets a machine. */
 const FLEET: readonly SimulatedGroup[] = [
-  { name: 'web', kind: 'general', minSize: 1, size: 3, maxSize: 10 },
+  { name: 'web', kind: 'general', minSize: 1, size: 3, maxSize: 10, isOutdated: true },
   { name: 'batch', kind: 'spot', minSize: 0, size: 2, maxSize: 20 },
   { name: 'gpu', kind: 'gpu', minSize: 0, size: 0, maxSize: 8 },
   { name: 'scarce', kind: 'scarce', minSize: 0, size: 0, maxSize: 2 },
@@ -48,9 +50,9 @@ export function planFleet({ nodes, autoDiscovery }: ProviderOptions) {
   const groups = new Map(FLEET.map((group) => [group.name, group]));
   for (const spec of (nodes ?? []).map(parseNodeGroupSpec)) {
     const key = spec.name.toLowerCase();
-    const { kind, size } = groups.get(key) ?? { kind: 'general', size: 0 };
+    const { kind, size, isOutdated } = groups.get(key) ?? { kind: 'general', size: 0 };
     const start = Math.min(Math.max(size, spec.minSize), spec.maxSize, LARGEST_START);
-    groups.set(key, { ...spec, kind, size: start });
+    groups.set(key, { ...spec, kind, size: start, isOutdated });
   }
   const wholeFleet = FLEET.map(({ minSize, maxSize, name }) => `${minSize}:${maxSize}:${name}`);
   return { groups: [...groups.values()], nodes: nodes ?? (autoDiscovery ? [] : wholeFleet) };
