@@ -17,6 +17,8 @@ function overlay(real, changes) {
   return new Proxy(
     {},
     {
+      has: (_target, name) => name in real,
+      getPrototypeOf: () => Object.getPrototypeOf(real),
       get(_target, name) {
         const value = name in changes ? changes[name] : real[name];
         return typeof value === 'function' && !(name in changes) ? value.bind(real) : value;
@@ -365,5 +367,22 @@ export const BREACHES: [number, string, string, Breach][] = [
     {
       provider: (_real, _cloud, { clock }) => ({ stopPolling: clock.deadline(1e9, () => {}) }),
     },
+  ],
+  [
+    28,
+    'a removal that cannot spare the target, and says that it can',
+    'after replacing one of 2',
+    {
+      driver: (real) => ({
+        canKeepTarget: true,
+        remove: (machines, call) => real.remove(machines, { ...call, keepTarget: new Set() }),
+      }),
+    },
+  ],
+  [
+    29,
+    'a mark that is not stored',
+    'rollMark',
+    { driver: () => ({ markGroup: () => Promise.resolve() }) },
   ],
 ];

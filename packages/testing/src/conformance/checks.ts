@@ -1,11 +1,13 @@
 import { abortable, toCloudError, withTimeout } from '@nodegroups/core/driver';
+import { advising } from './expect.js';
 import type { ConformanceHarness } from './harness.js';
 import { DELETE_LAWS } from './laws/deleting.js';
 import { GROUP_LAWS } from './laws/groups.js';
 import { INSTANCE_LAWS } from './laws/instances.js';
+import { REPLACE_LAWS } from './laws/replacing.js';
 import { RESIZE_LAWS } from './laws/resizing.js';
 import { SERVICE_LAWS } from './laws/services.js';
-import { type Law, Trial, Untestable } from './trial.js';
+import { type Case, type Law, Trial, Untestable } from './trial.js';
 
 /** A broken law has no result: its check rejects. */
 export interface ConformanceResult {
@@ -24,20 +26,43 @@ export interface ConformanceCheck {
   run(): Promise<ConformanceResult>;
 }
 
-const LAWS = [...GROUP_LAWS, ...INSTANCE_LAWS, ...RESIZE_LAWS, ...DELETE_LAWS, ...SERVICE_LAWS];
+const LAWS = [
+  ...GROUP_LAWS,
+  ...INSTANCE_LAWS,
+  ...RESIZE_LAWS,
+  ...DELETE_LAWS,
+  ...SERVICE_LAWS,
+  ...REPLACE_LAWS,
+];
 
 /** On a manual clock, a provider that waits for ever would spin where no runner can time it out. */
 const LONGEST_CHECK_MS = 6 * 3_600_000;
+
+/** Returns what it lacks, if it cannot run. */
+async function play(each: Case, trial: Trial): Promise<string | undefined> {
+  try {
+    await advising(each.mend, () => each.check(trial));
+    return undefined;
+  } catch (thrown) {
+    if (thrown instanceof Untestable) return thrown.message;
+    throw thrown;
+  }
+}
+
+async function playAll(law: Law, trial: Trial): Promise<ConformanceResult> {
+  const needed = await play(law, trial);
+  if (needed !== undefined) trial.lacks.clear();
+  for (const each of law.cases ?? []) await play(each, trial);
+  return needed === undefined
+    ? { status: 'passed', lacks: [...trial.lacks] }
+    : { status: 'skipped', lacks: [needed, ...trial.lacks] };
+}
 
 async function attempt(law: Law, harness: ConformanceHarness): Promise<ConformanceResult> {
   const trial = new Trial(harness);
   const limit = { clock: trial.clock, ms: LONGEST_CHECK_MS, what: 'the check', signals: [] };
   try {
-    await withTimeout(limit, (signal) => abortable(law.check(trial), signal));
-    return { status: 'passed', lacks: [...trial.lacks] };
-  } catch (thrown) {
-    if (thrown instanceof Untestable) return { status: 'skipped', lacks: [thrown.message] };
-    throw thrown;
+    return await withTimeout(limit, (signal) => abortable(playAll(law, trial), signal));
   } finally {
     await trial.close();
   }

@@ -1,8 +1,21 @@
 // Assertions that say what was looked at, since the reader knows the law but not the check.
 import { CloudError, type ErrorCode } from '@nodegroups/core';
 
+class Unmet extends Error {}
+
 export function expectTrue(holds: unknown, otherwise: string): asserts holds {
-  if (!holds) throw new Error(otherwise);
+  if (!holds) throw new Unmet(otherwise);
+}
+
+/** Adds what to mend to an expectation that `steps` leave unmet. The innermost advice counts. */
+export async function advising<T>(mend: string, steps: () => Promise<T>): Promise<T> {
+  try {
+    return await steps();
+  } catch (cause) {
+    throw cause instanceof Unmet
+      ? new Error(`${cause.message}. To mend: ${mend}`, { cause })
+      : cause;
+  }
 }
 
 /** Compares as JSON, which ignores the realm that a runner's sandbox gives to a value. */

@@ -38,7 +38,10 @@ export interface ConformanceHarness {
   failLaunches?(groupId: string): () => void;
   /** What `failLaunches` must be reported as. Defaults to `out-of-capacity`. */
   readonly launchErrorCode?: ErrorCode | undefined;
-  /** The target rises but nothing is launched, until the function returned is called. */
+  /**
+   * The target rises but nothing is launched, until the function returned is called. The cloud may
+   * list each wanted machine meanwhile.
+   */
   holdLaunches?(groupId: string): () => void;
   /** Reads of this group alone fail, until the function returned is called. */
   failReads?(groupId: string): () => void;
@@ -52,4 +55,49 @@ export interface ConformanceHarness {
   refuseRemoval?(machineId: string): void;
   /** The cloud reports a provisioning failure on this running machine. */
   breakMachine?(machineId: string): Eventually<void>;
+  /** The cloud loses this running machine, keeps it in its group, and fails to recreate it. */
+  failRecreation?(machineId: string): Eventually<void>;
+  /** Machines stay in deletion, until the function returned is called. `settle` does not wait for them. */
+  holdRemovals?(groupId: string): () => void;
+
+  // "The next write" is the next request that changes a group's size, not one that prepares for it.
+  /** Another writer grows the group to `size`, just before the cloud handles the next write. */
+  raceNextWrite?(groupId: string, size: number): void;
+  /**
+   * The cloud has neither a precondition nor a relative write, so a write can undo another writer's.
+   * Losing the race is then no failure, and the summary says that the promise is not kept.
+   */
+  readonly hasNoPrecondition?: boolean | undefined;
+  /** The next write takes effect, and is answered with a server error. */
+  failNextReply?(): void;
+  /** The next write is answered with success, and its operation then fails. Returns the cloud's code for why. */
+  failNextOperation?(): string;
+  /** The next write is refused as over the rate limit, in the cloud's own words. */
+  throttleNextWrite?(): void;
+  /** The next write takes effect. Every later request is throttled, until the function returned is called. */
+  throttleAfterNextWrite?(): () => void;
+
+  /** From now on, every list comes in pages of this many. */
+  setPageSize?(size: number): void;
+  /** Stops a machine, as its owner would. It stays in its group, and among `machines`. */
+  stopMachine?(machineId: string): Eventually<void>;
+  /** Takes a running machine out of its group alive, and lowers the target. Leave it out if nobody can. */
+  detachMachine?(machineId: string): Eventually<void>;
+  /** Starts a machine that looks like the group's, but lacks the tag or link that makes it a member. */
+  addStranger?(
+    groupId: string,
+  ): Eventually<{ readonly id: string; isRunning(): Eventually<boolean> }>;
+  /** The size of the group's machine type. */
+  machineSize?(
+    groupId: string,
+  ): Eventually<{ readonly cores: number; readonly memoryBytes: number }>;
+  /** What the cloud holds of a machine. Only what is given is compared. */
+  inspect?(machineId: string): Eventually<{
+    readonly hostname?: string | undefined;
+    readonly privateAddresses?: readonly string[] | undefined;
+    readonly tags?: Readonly<Record<string, string>> | undefined;
+    /** As the machine would read it. */
+    readonly userData?: string | undefined;
+    readonly isStopped?: boolean | undefined;
+  }>;
 }

@@ -4,25 +4,41 @@ import {
   type ErrorCode,
   type Instance,
   type NodeGroup,
+  type Operation,
+  type ProviderEvent,
   systemClock,
+  waitFor,
+  type WaitResult,
 } from '@nodegroups/core';
 import { CountingClock } from './counting-clock.js';
-import { expectRejection, expectSame, expectSameIds, expectTrue } from './expect.js';
+import { advising, expectRejection, expectSame, expectSameIds, expectTrue } from './expect.js';
 import type { ConformanceHarness } from './harness.js';
+import type { Hook, Lack } from './summary.js';
 
-export interface Law {
+export interface Case {
+  /** What the author must do if it fails. */
+  readonly mend: string;
+  check(trial: Trial): Promise<void>;
+}
+
+export interface Law extends Case {
   readonly number: number;
   readonly title: string;
-  check(trial: Trial): Promise<void>;
+  /** Further ways to break it. They run after `check`, which alone decides whether the law is skipped. */
+  readonly cases?: readonly Case[];
 }
 
 /** Ends a check that can show nothing. The message names what is lacking. */
 export class Untestable extends Error {}
 
-type Ability = keyof ConformanceHarness;
-type Able<K extends Ability> = ConformanceHarness & Required<Pick<ConformanceHarness, K>>;
+type Able<K extends Hook> = ConformanceHarness & Required<Pick<ConformanceHarness, K>>;
 
 export const FOREIGN_ID = 'elsewhere://zone-1/machine-1';
+
+/** Past any launch, so that a restarted provider can tell from the machine's age that it has run. */
+export const OLD_AGE_MS = 3_600_000;
+
+export const BUILD_ON_CORE = 'createProvider keeps this, so look at what wraps or replaces it';
 
 export const idsOf = (instances: readonly Instance[]): string[] => instances.map(({ id }) => id);
 export const placeholdersOf = (group: NodeGroup): Instance[] =>
@@ -37,7 +53,12 @@ export class Trial {
   readonly harness: ConformanceHarness;
   readonly clock: Clock;
   readonly providerClock: CountingClock;
-  readonly lacks = new Set<string>();
+  readonly lacks = new Set<Lack>();
+  /** Those of every provider so far, if the harness passes `onEvent` on. */
+  readonly events: ProviderEvent[] = [];
+  /** Machines that the cloud lists before they exist. A harness may count them or not. */
+  readonly #unborn = new Set<string>();
+  readonly #faults = new Set<() => void>();
   #provider: CloudProvider | undefined;
 
   constructor(harness: ConformanceHarness) {
@@ -61,14 +82,14 @@ export class Trial {
   }
 
   /** The harness, if it can do this. Otherwise the check goes on without that part. */
-  may<K extends Ability>(ability: K): Able<K> | undefined {
+  may<K extends Hook>(ability: K): Able<K> | undefined {
     if (this.harness[ability] !== undefined) return this.harness as Able<K>;
     this.lacks.add(ability);
     return undefined;
   }
 
   /** The harness, if it can do this. Otherwise the law is skipped. */
-  need<K extends Ability>(ability: K): Able<K> {
+  need<K extends Hook>(ability: K): Able<K> {
     const harness = this.may(ability);
     if (!harness) throw new Untestable(ability);
     return harness;
@@ -79,7 +100,42 @@ export class Trial {
     await this.#provider?.cleanup();
     const [first, second] = this.harness.groups;
     const nodes = [`${min}:${max}:${first}`, `0:2:${second}`];
-    this.#provider = await this.harness.start({ nodes, clock: this.providerClock });
+    const onEvent = (event: ProviderEvent): void => void this.events.push(event);
+    this.#provider = await this.harness.start({ nodes, clock: this.providerClock, onEvent });
+  }
+
+  /** Ends the faults, and gives the group just `count` machines, which run. Returns their ids. */
+  async startWith(count: number, bounds?: { min?: number; max?: number }): Promise<string[]> {
+    for (const end of this.#faults) end();
+    this.#unborn.clear();
+    if (this.#provider) await this.harness.settle();
+    await this.start(bounds);
+    const { group } = this;
+    const left = idsOf(group.nodes());
+    if (left.length > 0) {
+      await group.deleteNodes(left, { force: true });
+      await this.settle();
+    }
+    return count > 0 ? this.grow(count) : [];
+  }
+
+  /** Takes the way to end a fault, so that a later case does not meet it. */
+  until(end: () => void): () => void {
+    const endOnce = (): void => {
+      if (this.#faults.delete(endOnce)) end();
+    };
+    this.#faults.add(endOnce);
+    return endOnce;
+  }
+
+  /** On real time, a wait that is in vain must end before the runner's own limit. */
+  async outcome(operation: Operation): Promise<WaitResult> {
+    await this.harness.settle();
+    return waitFor(this.provider, operation, { timeoutMs: this.harness.clock ? 600_000 : 20_000 });
+  }
+
+  instance(id: string): Instance | undefined {
+    return this.group.nodes().find((it) => it.id === id);
   }
 
   /** Twice, since a refresh may itself send the last step of a write. */
@@ -91,7 +147,7 @@ export class Trial {
   }
 
   async machines(group = this.group): Promise<string[]> {
-    return [...(await this.harness.machines(group.id))];
+    return (await this.harness.machines(group.id)).filter((id) => !this.#unborn.has(id));
   }
 
   /** Adds running machines, and returns their real ids. */
@@ -100,28 +156,46 @@ export class Trial {
     await group.increaseSize(count);
     await this.settle();
     const added = (await this.machines(group)).filter((id) => !before.includes(id));
-    expectSame(`the machines made by an increase of ${count}`, added.length, count);
+    await advising(
+      'add just the machines asked for, under an idempotency key that no other write has, and read every page',
+      async () => expectSame(`the machines made by an increase of ${count}`, added.length, count),
+    );
     return added;
   }
 
   /** Adds failed launches, and returns the way to let later ones succeed. */
   async growFailing(count: number): Promise<() => void> {
-    const restore = this.need('failLaunches').failLaunches(this.group.id);
+    const restore = this.until(this.need('failLaunches').failLaunches(this.group.id));
     await this.group.increaseSize(count);
     await this.settle();
     return restore;
   }
 
-  /** Adds placeholders that stay unfilled, if the cloud ever leaves any. */
-  async growUnfilled(count: number): Promise<boolean> {
+  /**
+   * Asks for machines that do not come, if the cloud ever leaves any wanted. Returns what stands for
+   * them: placeholders, or machines that the cloud lists before they exist.
+   */
+  async growUnfilled(count: number): Promise<Instance[] | undefined> {
     const { harness, group } = this;
-    if (harness.holdLaunches?.(group.id) ?? harness.failLaunches?.(group.id)) {
+    const end = harness.holdLaunches?.(group.id) ?? harness.failLaunches?.(group.id);
+    if (end) {
+      this.until(end);
+      const before = idsOf(group.nodes());
       await group.increaseSize(count);
       await this.settle();
-      if (harness.holdLaunches || placeholdersOf(group).length > 0) return true;
+      if (harness.holdLaunches) {
+        const wanted = group.nodes().filter(({ id }) => !before.includes(id));
+        const states = wanted.map(({ state }) => state);
+        await advising('give a machine the state `creating` until it runs', async () =>
+          expectSame('the states of held launches', states, Array(count).fill('creating')),
+        );
+        for (const { id } of wanted) this.#unborn.add(id);
+        return wanted;
+      }
+      if (placeholdersOf(group).length > 0) return placeholdersOf(group);
     }
     this.lacks.add('holdLaunches');
-    return false;
+    return undefined;
   }
 
   /** Once all has settled, the provider and the cloud have this target. */

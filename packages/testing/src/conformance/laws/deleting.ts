@@ -1,3 +1,4 @@
+import { PROTECTED } from '../cases/abilities.js';
 import { expectRejection, expectSame, expectSameIds } from '../expect.js';
 import { failuresOf, FOREIGN_ID, idsOf, type Law, placeholdersOf } from '../trial.js';
 
@@ -5,6 +6,8 @@ export const DELETE_LAWS: readonly Law[] = [
   {
     number: 18,
     title: 'a delete removes only the machines named, and lowers the target to match',
+    mend: 'remove machines by name, and lower the target for each that is not in `keepTarget`',
+    cases: [PROTECTED],
     async check(trial) {
       await trial.start();
       const { group } = trial;
@@ -18,6 +21,7 @@ export const DELETE_LAWS: readonly Law[] = [
   {
     number: 19,
     title: 'a whole delete is checked first, and the minimum protects only working machines',
+    mend: 'remove each machine that `remove` is given, even a protected or failed one, and name only real departures in `departed`',
     async check(trial) {
       await trial.start({ min: 2 });
       const { group, other } = trial;
@@ -48,6 +52,7 @@ export const DELETE_LAWS: readonly Law[] = [
   {
     number: 20,
     title: 'deleting a machine twice lowers the target once',
+    mend: 'lower the target once for each machine, and give one that is being deleted the state `deleting`',
     async check(trial) {
       await trial.start();
       const { provider, group } = trial;
@@ -63,6 +68,7 @@ export const DELETE_LAWS: readonly Law[] = [
   {
     number: 21,
     title: 'deleting a placeholder cancels it, unless it has filled',
+    mend: 'set just the size that `resize` is given, and remove by name a machine that is listed before it exists',
     async check(trial) {
       await trial.start();
       const { group } = trial;
@@ -73,17 +79,20 @@ export const DELETE_LAWS: readonly Law[] = [
       await group.deleteNodes(filled);
       await trial.expectMachines('after deleting placeholders that had filled', ids, 2);
 
-      if (!(await trial.growUnfilled(2))) return;
-      const [cancelled = '', ...kept] = idsOf(placeholdersOf(group));
+      const unfilled = await trial.growUnfilled(2);
+      if (!unfilled) return;
+      const [cancelled = '', ...kept] = idsOf(unfilled);
       await group.deleteNodes([cancelled]);
       await trial.expectMachines('after deleting one of 2 placeholders', ids, 3);
-      expectSameIds('the placeholders left', idsOf(placeholdersOf(group)), kept);
+      const wanted = group.nodes().filter(({ state }) => state === 'creating');
+      expectSameIds('the placeholders left', idsOf(wanted), kept);
       await trial.expectNoWrite('deleting it again', () => group.deleteNodes([cancelled]));
     },
   },
   {
     number: 22,
     title: 'a partly failed delete names the part that was accepted',
+    mend: 'give the error the effect `partial` and the machines reached in `accepted`, as `WriteTally` does',
     async check(trial) {
       const harness = trial.need('refuseRemoval');
       await trial.start();
@@ -102,6 +111,7 @@ export const DELETE_LAWS: readonly Law[] = [
   {
     number: 23,
     title: 'a forced delete skips the minimum, never membership',
+    mend: "give the cloud's own bounds as `limits`, and spare the target for the machines in `keepTarget`",
     async check(trial) {
       await trial.start({ min: 3 });
       const { group, other } = trial;

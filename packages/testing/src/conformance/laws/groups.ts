@@ -7,6 +7,7 @@ export const GROUP_LAWS: readonly Law[] = [
   {
     number: 1,
     title: 'reads make no cloud call',
+    mend: 'make calls only when core calls the driver',
     async check(trial) {
       const harness = trial.need('calls');
       await trial.start({ min: 1, max: 4 });
@@ -31,6 +32,7 @@ export const GROUP_LAWS: readonly Law[] = [
   {
     number: 2,
     title: 'group ids are unique and stable, and a vanished group refuses writes',
+    mend: 'give a group the same id in every listing, and leave one out only when it is gone',
     async check(trial) {
       await trial.start();
       const { provider, group, other } = trial;
@@ -59,6 +61,7 @@ export const GROUP_LAWS: readonly Law[] = [
   {
     number: 3,
     title: 'a failed refresh keeps the last state, marked stale',
+    mend: 'reject when a read or a listing fails, and never return an empty or partial one',
     async check(trial) {
       const [reads, listing] = [trial.may('failReads'), trial.may('failListing')];
       if (!reads && !listing) throw new Untestable('failReads or failListing');

@@ -1,6 +1,17 @@
 import type { NodeGroup, NodeRef } from '@nodegroups/core';
+import { DESCRIBED, STOP_AND_START } from '../cases/abilities.js';
+import { DETACHED, PAGED, STRANGER } from '../cases/lists.js';
+import { DELETING, HELD_REMOVAL, NOT_RECREATED, STOPPED_OUTSIDE } from '../cases/states.js';
 import { expectSame, expectSameIds, expectTrue } from '../expect.js';
-import { failuresOf, FOREIGN_ID, idsOf, type Law, placeholdersOf, type Trial } from '../trial.js';
+import {
+  failuresOf,
+  FOREIGN_ID,
+  idsOf,
+  type Law,
+  OLD_AGE_MS,
+  placeholdersOf,
+  type Trial,
+} from '../trial.js';
 
 const STRANGERS: readonly NodeRef[] = [
   FOREIGN_ID,
@@ -10,9 +21,6 @@ const STRANGERS: readonly NodeRef[] = [
   {},
   { metadata: { name: 'no-provider-id' }, spec: {} },
 ];
-
-/** Past any launch, so that a restarted provider can tell from the machine's age that it has run. */
-const OLD_AGE_MS = 3_600_000;
 
 function expectPlaceholdersMakeUpTarget(when: string, group: NodeGroup): void {
   const live = group.nodes().filter((node) => !node.placeholder && node.countsTowardTarget);
@@ -49,6 +57,8 @@ export const INSTANCE_LAWS: readonly Law[] = [
   {
     number: 4,
     title: "an instance id equals its node's provider id",
+    mend: "give each machine its node's `spec.providerID` as its id, and read every page",
+    cases: [PAGED, DESCRIBED],
     async check(trial) {
       await trial.start();
       const ids = await trial.grow(2);
@@ -60,6 +70,7 @@ export const INSTANCE_LAWS: readonly Law[] = [
   {
     number: 5,
     title: 'each listed id maps to exactly one group',
+    mend: "list only the group's own machines in `read`",
     async check(trial) {
       await trial.start();
       const { provider, group, other } = trial;
@@ -84,6 +95,8 @@ export const INSTANCE_LAWS: readonly Law[] = [
   {
     number: 6,
     title: 'a foreign, empty or malformed id maps to no group',
+    mend: 'make `machineKey` and `groupNameOf` return undefined for an id that is not yours',
+    cases: [STRANGER],
     async check(trial) {
       await trial.start();
       await trial.grow(1);
@@ -97,6 +110,8 @@ export const INSTANCE_LAWS: readonly Law[] = [
   {
     number: 7,
     title: 'a machine is present, gone or unknown, and an unmanaged one is never gone',
+    mend: 'give a machine that is being deleted the state `deleting`, and list every other',
+    cases: [DELETING, HELD_REMOVAL, DETACHED],
     async check(trial) {
       await trial.start();
       const { provider, group } = trial;
@@ -117,6 +132,8 @@ export const INSTANCE_LAWS: readonly Law[] = [
   {
     number: 8,
     title: 'the target counts wanted machines, and is never clamped',
+    mend: "give the cloud's own target as `targetSize`, with failed launches and without deleting machines",
+    cases: [STOPPED_OUTSIDE, STOP_AND_START],
     async check(trial) {
       await trial.start();
       const ids = await trial.grow(3);
@@ -138,6 +155,7 @@ export const INSTANCE_LAWS: readonly Law[] = [
   {
     number: 9,
     title: 'placeholders make up the target, with ids that last and are never reused',
+    mend: "give the cloud's own target as `targetSize`, and not the number of its machines",
     async check(trial) {
       await trial.start();
       await trial.group.increaseSize(2);
@@ -165,6 +183,7 @@ export const INSTANCE_LAWS: readonly Law[] = [
   {
     number: 10,
     title: 'a failed launch is listed as creating, with the reason',
+    mend: "give a failed launch the state `creating` and a `failure`, with the cloud's code mapped to ours",
     async check(trial) {
       const { launchErrorCode = 'out-of-capacity' } = trial.need('failLaunches');
       await trial.start();
@@ -182,6 +201,8 @@ export const INSTANCE_LAWS: readonly Law[] = [
   {
     number: 11,
     title: 'a failure taints neither a newer request nor a machine that has run',
+    mend: 'give `launchFailure` its time, and a broken machine its `createdAt` or the state `unchanged`',
+    cases: [NOT_RECREATED],
     async check(trial) {
       trial.need('failLaunches');
       await trial.start();

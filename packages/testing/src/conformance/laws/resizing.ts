@@ -1,5 +1,14 @@
+import { KEYED_LAUNCH } from '../cases/abilities.js';
+import {
+  AWAITED,
+  FAILED_OPERATION,
+  FAILED_REPLY,
+  RACE,
+  THROTTLED,
+  THROTTLED_AFTER,
+} from '../cases/writes.js';
 import { errorOf, expectRejection, expectSame, expectTrue } from '../expect.js';
-import { type Law, runningOf } from '../trial.js';
+import { BUILD_ON_CORE, type Law, runningOf } from '../trial.js';
 
 /** How each of several concurrent writes ended, in a fixed order. */
 async function outcomesOf(writes: readonly Promise<unknown>[]): Promise<string[]> {
@@ -11,6 +20,7 @@ export const RESIZE_LAWS: readonly Law[] = [
   {
     number: 12,
     title: 'an increase is whole, positive and within the maximum',
+    mend: BUILD_ON_CORE,
     async check(trial) {
       await trial.start({ max: 3 });
       const { group } = trial;
@@ -30,6 +40,8 @@ export const RESIZE_LAWS: readonly Law[] = [
   {
     number: 13,
     title: 'a write resolves on acceptance, and no refresh undoes it',
+    mend: 'resolve when the cloud accepts a write, and set `readLagMs` to the longest that a read can trail one',
+    cases: [AWAITED, FAILED_OPERATION],
     async check(trial) {
       await trial.start();
       const { provider, group } = trial;
@@ -47,7 +59,9 @@ export const RESIZE_LAWS: readonly Law[] = [
       await expectToLast('an increase', () => group.increaseSize(2), 2);
       const ids = await trial.machines();
       await expectToLast('a delete', () => group.deleteNodes(ids.slice(0, 1)), 1);
-      if (!trial.may('holdLaunches')?.holdLaunches(group.id)) return;
+      const holding = trial.may('holdLaunches');
+      if (!holding) return;
+      trial.until(holding.holdLaunches(group.id));
       await expectToLast('an increase that stays unfilled', () => group.increaseSize(1), 2);
       expectSame('the machines running', runningOf(group).length, 1);
     },
@@ -55,6 +69,7 @@ export const RESIZE_LAWS: readonly Law[] = [
   {
     number: 14,
     title: 'concurrent writes add up, and respect the bounds together',
+    mend: BUILD_ON_CORE,
     async check(trial) {
       await trial.start({ min: 1, max: 3 });
       const { group } = trial;
@@ -72,6 +87,8 @@ export const RESIZE_LAWS: readonly Law[] = [
   {
     number: 15,
     title: 'a write starts from a fresh size',
+    mend: 'read the cloud in `read`, never a cache',
+    cases: [RACE],
     async check(trial) {
       const harness = trial.need('resize');
       await trial.start();
@@ -86,6 +103,8 @@ export const RESIZE_LAWS: readonly Law[] = [
   {
     number: 16,
     title: 'a refused write changes nothing, and a lost reply is never resent',
+    mend: "turn your SDK's retries off or pass `call.writeId` as the idempotency key, and give the effect `none` only to a refusal",
+    cases: [FAILED_REPLY, THROTTLED, THROTTLED_AFTER, KEYED_LAUNCH],
     async check(trial) {
       const harness = trial.need('loseNextReply');
       await trial.start();
@@ -114,6 +133,7 @@ export const RESIZE_LAWS: readonly Law[] = [
   {
     number: 17,
     title: 'a decrease cancels placeholders, and removes no machine',
+    mend: 'set just the size that `resize` is given, and list every machine that counts toward it',
     async check(trial) {
       await trial.start();
       const ids = await trial.grow(2);
@@ -124,7 +144,12 @@ export const RESIZE_LAWS: readonly Law[] = [
       await trial.expectMachines('after refused decreases', ids);
 
       await trial.start({ min: 3 });
-      if (!(await trial.growUnfilled(2))) return;
+      const unfilled = await trial.growUnfilled(2);
+      if (!unfilled) return;
+      if (unfilled.every(({ placeholder }) => !placeholder)) {
+        await trial.expectRefused('a decrease of listed machines', 'out-of-bounds', decrease(-1));
+        return trial.expectMachines('after a decrease of listed machines', ids, 4);
+      }
       await trial.expectRefused('a decrease past the placeholders', 'out-of-bounds', decrease(-3));
       await trial.expectRefused('a decrease past the minimum', 'out-of-bounds', decrease(-2));
       await decrease(-1)();

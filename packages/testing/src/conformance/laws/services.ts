@@ -1,4 +1,5 @@
 import { type AutoscalingOptions, parseQuantity, type Pod } from '@nodegroups/core';
+import { TEMPLATE_UNITS } from '../cases/templates.js';
 import { errorOf, expectRejection, expectSame, expectTrue } from '../expect.js';
 import { type Law, type Trial, Untestable } from '../trial.js';
 
@@ -39,6 +40,7 @@ export const SERVICE_LAWS: readonly Law[] = [
   {
     number: 24,
     title: 'an atomic increase secures all of the delta or none',
+    mend: 'report failed launches, and name in `machineIds` just the machines that were made',
     async check(trial) {
       await trial.start();
       const increase = trial.group.atomicIncreaseSize?.bind(trial.group);
@@ -57,6 +59,8 @@ export const SERVICE_LAWS: readonly Law[] = [
   {
     number: 25,
     title: 'a template works at size zero, and an unknown type is an error',
+    mend: 'give the real size in `template`, and reject for a type that you do not know',
+    cases: [TEMPLATE_UNITS],
     async check(trial) {
       const unknown = trial.may('useUnknownType');
       await unknown?.useUnknownType(unknown.groups[1]);
@@ -85,6 +89,7 @@ export const SERVICE_LAWS: readonly Law[] = [
   {
     number: 26,
     title: "options overlay the caller's defaults, and prices share one currency",
+    mend: 'give prices in US dollars an hour',
     async check(trial) {
       await trial.start();
       const sorted = (options: AutoscalingOptions) =>
@@ -97,6 +102,7 @@ export const SERVICE_LAWS: readonly Law[] = [
   {
     number: 27,
     title: 'calls honour an abort, and closing leaves no timers',
+    mend: 'pass `call.signal` to each request, and stop your timers in `close`',
     async check(trial) {
       await trial.start();
       const { provider, group } = trial;

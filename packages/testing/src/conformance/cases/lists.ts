@@ -1,0 +1,46 @@
+// Which machines a read shows as the group's.
+import { errorOf, expectSame, expectSameIds, expectTrue } from '../expect.js';
+import { type Case, idsOf } from '../trial.js';
+
+export const PAGED: Case = {
+  mend: 'follow every list to its last page, as `collectPages` does',
+  async check(trial) {
+    const harness = trial.need('setPageSize');
+    const ids = await trial.startWith(3);
+    harness.setPageSize(1);
+    await trial.start();
+    const groups = trial.provider.nodeGroups().map(({ id }) => id);
+    expectSameIds('the groups, in pages of 1', groups, harness.groups);
+    expectSameIds('the instances, in pages of 1', idsOf(trial.group.nodes()), ids);
+  },
+};
+
+export const STRANGER: Case = {
+  mend: 'tell members by the tag or link that makes them so, never by their name or place',
+  async check(trial) {
+    const harness = trial.need('addStranger');
+    const ids = await trial.startWith(1);
+    const { provider, group } = trial;
+    const stranger = await harness.addStranger(group.id);
+    await trial.settle();
+    expectSameIds('the instances, with a stranger beside them', idsOf(group.nodes()), ids);
+    expectSame('the group of a stranger', provider.nodeGroupForNode(stranger.id)?.id, undefined);
+
+    await errorOf('deleting a stranger', group.deleteNodes([stranger.id], { force: true }));
+    await group.deleteNodes(ids);
+    await trial.expectMachines('after deleting the only member', []);
+    expectTrue(await stranger.isRunning(), 'a machine that is no member was removed');
+  },
+};
+
+export const DETACHED: Case = {
+  mend: 'leave out `unlistedMeansGone`, and do not call a machine `deleting` that leaves alive',
+  async check(trial) {
+    const harness = trial.need('detachMachine');
+    const [detached = '', kept = ''] = await trial.startWith(2);
+    await harness.detachMachine(detached);
+    await trial.expectMachines('after one of 2 was detached', [kept]);
+    const presence = trial.provider.instancePresence(detached);
+    expectTrue(presence !== 'gone', 'a machine that left its group alive is called gone');
+  },
+};

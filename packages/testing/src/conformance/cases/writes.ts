@@ -1,0 +1,137 @@
+// What becomes of a write after it has left the driver.
+import type { CloudError, Failure, Operation } from '@nodegroups/core';
+import { errorOf, expectSame, expectSameIds, expectTrue } from '../expect.js';
+import { type Case, idsOf, type Trial } from '../trial.js';
+
+/** Longer than a driver's retries, yet not for ever: it may rightly wait the throttling out. */
+const THROTTLED_MS = 120_000;
+
+export const AWAITED: Case = {
+  mend: 'give provider ids in `machineIds`, and have `poll` say `done` when the operation has succeeded',
+  async check(trial) {
+    await trial.startWith(0);
+    const increase = await trial.group.increaseSize(2);
+    const grown = await trial.outcome(increase);
+    const ids = await trial.machines();
+    expectSameIds('the ids that an increase names', increase.instanceIds ?? ids, ids);
+    expectSame('the wait for an increase', [grown.status, grown.failure], ['done', undefined]);
+    expectSameIds('the machines that it gives', idsOf(grown.instances), ids);
+
+    const shrunk = await trial.outcome(await trial.group.deleteNodes(ids));
+    expectSame('the wait for a delete', [shrunk.status, shrunk.failure], ['done', undefined]);
+  },
+};
+
+/** Why a write failed, whether its caller is told at once or on waiting. */
+async function failureOf(trial: Trial, write: Promise<Operation>): Promise<Failure | undefined> {
+  const error = await errorOf('a write', write);
+  if (error) return error;
+  const { status, failure } = await trial.outcome(await write);
+  expectTrue(status !== 'timed-out', 'the wait for a write whose operation has failed timed out');
+  return failure;
+}
+
+export const FAILED_OPERATION: Case = {
+  mend: "look at how the cloud's operation ends: await it, or return a `token` for `poll`",
+  async check(trial) {
+    const harness = trial.need('failNextOperation');
+    const ids = await trial.startWith(1);
+    const expectTold = async (what: string, write: () => Promise<Operation>, size: number) => {
+      const code = harness.failNextOperation();
+      const failure = await failureOf(trial, write());
+      // It may have been sent again, and have worked.
+      if (!failure) return trial.expectGrown(`after ${what} that is reported done`, [], size);
+      expectTrue(
+        failure.cloudCode === code || failure.message.includes(code),
+        `${what} whose operation failed with ${code} is reported as "${failure.message}"`,
+      );
+    };
+    await expectTold('a delete', () => trial.group.deleteNodes(ids), 0);
+    await trial.startWith(0);
+    await expectTold('an increase', () => trial.group.increaseSize(1), 1);
+  },
+};
+
+export const RACE: Case = {
+  mend:
+    'grow with `add` and remove by name, or send a precondition and throw `conflict`. ' +
+    'If the cloud has neither, set `hasNoPrecondition` in the harness',
+  async check(trial) {
+    const { hasNoPrecondition } = trial.harness;
+    if (hasNoPrecondition) trial.lacks.add('a precondition');
+    const harness = trial.need('raceNextWrite');
+    for (const [what, delta] of [
+      ['an increase', 1],
+      ['a delete', -1],
+    ] as const) {
+      const [kept = '', named = ''] = await trial.startWith(2);
+      const { group } = trial;
+      harness.raceNextWrite(group.id, 4);
+      const write = delta > 0 ? group.increaseSize(1) : group.deleteNodes([named]);
+      const error = await errorOf(`${what} in a race`, write);
+      const when = `after ${what} of 1 raced another writer's growth from 2 to 4`;
+      await trial.settle();
+      const sizes = !error ? [4 + delta] : error.effect === 'none' ? [4] : [4, 4 + delta];
+      const machines = await trial.machines();
+      expectTrue(
+        hasNoPrecondition || (sizes.includes(machines.length) && machines.includes(kept)),
+        `the cloud's machines ${when}: expected ${sizes.join(' or ')}, found ${machines.length}`,
+      );
+      expectSame(`the target ${when}`, group.targetSize, machines.length);
+    }
+  },
+};
+
+/** Whatever the caller of an increase of 2 is told, it is true, and no more than 2 came. */
+async function expectHonest(when: string, trial: Trial, error: CloudError | undefined) {
+  await trial.settle();
+  const { length } = await trial.machines();
+  expectTrue(length <= 2, `an increase of 2 made ${length} machines ${when}`);
+  expectTrue(
+    error?.effect !== 'none' || length === 0,
+    `an increase that made ${length} machines ${when} reports the effect "none"`,
+  );
+  if (!error) await trial.expectTarget(when, 2);
+}
+
+export const FAILED_REPLY: Case = {
+  mend: 'give a server error on a write the effect `unknown`, and resend only under the same idempotency key',
+  async check(trial) {
+    const harness = trial.need('failNextReply');
+    await trial.startWith(0);
+    harness.failNextReply();
+    const error = await errorOf('an increase', trial.group.increaseSize(2));
+    await expectHonest('behind a server error', trial, error);
+  },
+};
+
+export const THROTTLED: Case = {
+  mend: "map the cloud's rate limit to `throttled` by its code, since its status may be that of a denial",
+  async check(trial) {
+    const harness = trial.need('throttleNextWrite');
+    await trial.startWith(0);
+    harness.throttleNextWrite();
+    const operation = trial.group.increaseSize(2);
+    const error = await errorOf('a throttled increase', operation);
+    const { code = 'throttled', message = 'it failed' } =
+      error ?? (await trial.outcome(await operation)).failure ?? {};
+    expectSame(`the code of a throttled increase (${message})`, code, 'throttled');
+    await expectHonest('after throttling', trial, error);
+  },
+};
+
+export const THROTTLED_AFTER: Case = {
+  mend: 'give every error after the write went out the effect `unknown`. `CloudCalls` does, if each request gets `call.signal`',
+  async check(trial) {
+    const harness = trial.need('throttleAfterNextWrite');
+    await trial.startWith(0);
+    const end = trial.until(harness.throttleAfterNextWrite());
+    const cancel = trial.clock.deadline(THROTTLED_MS, end);
+    const error = await errorOf('an increase', trial.group.increaseSize(2)).finally(cancel);
+    end();
+    // A `Retry-After` may hold the provider's reads back still.
+    await harness.settle();
+    await trial.start();
+    await expectHonest('before the cloud began to throttle', trial, error);
+  },
+};
