@@ -64,7 +64,10 @@ const ACCOUNTS: Record<string, Record<string, string>> = {
   },
 };
 
-/** Where EKS keeps its own images in one region. */
+/**
+ * Where EKS keeps its own images in one region. Those of the partitions `aws`, `aws-cn`,
+ * `aws-us-gov`, `aws-iso`, `aws-iso-b`, `aws-iso-e` and `aws-iso-f` are built in.
+ */
 export interface Registry {
   /** Twelve digits, as text: some begin with a zero. */
   readonly account: string;

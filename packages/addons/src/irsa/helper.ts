@@ -18,10 +18,12 @@ export interface IrsaHelper {
   /** Whether IAM has an OIDC provider for the cluster. */
   isSupported(options?: CallOptions): Promise<boolean>;
   /**
-   * Brings the role, its policies and the ServiceAccount's annotation to this state.
+   * Brings the role, its policies and the ServiceAccount's annotation to this state. A
+   * ServiceAccount that names another role is pointed at this one, and the other role is left as it
+   * is.
    *
-   * @throws CloudError `unsupported` without an OIDC provider; `conflict` for a role that it did not
-   * make for this very account.
+   * @throws CloudError `unsupported` without an OIDC provider; `conflict` for a role that it did
+   * not make for this very account.
    */
   createOrUpdate(
     account: ServiceAccountRole,

@@ -1,11 +1,15 @@
 import { CloudError } from '@nodegroups/core';
 import { isRecord, quote } from '@nodegroups/core/driver';
 
-/** A service account, and all the rights that its role should have: any other is revoked. */
+/**
+ * A service account, and all the rights that its role should have. Any other policy is revoked,
+ * after the new ones are granted. An unknown member is refused, since a misspelt one would revoke
+ * them all.
+ */
 export interface ServiceAccountRole {
   namespace: string;
   name: string;
-  /** Defaults to one made from the cluster's and the account's names. */
+  /** Defaults to `<cluster>-<namespace>-<name>-<hash>`. */
   roleName?: string | undefined;
   policyArns?: readonly string[] | undefined;
   /** Policy documents by name. */

@@ -11,7 +11,16 @@ import {
   UNLISTED_NVIDIA_TYPES,
 } from './unlisted-types.js';
 
-/** For NVIDIA GPUs, Inferentia and Trainium chips, and Elastic Fabric Adapters. */
+/**
+ * The built-in plugins, each with its DaemonSet in `kube-system` and its default image:
+ *
+ * - `nvidia`, for NVIDIA GPUs: `nvidia-device-plugin-daemonset`, from
+ *   `nvcr.io/nvidia/k8s-device-plugin:v0.20.0`.
+ * - `neuron`, for Inferentia and Trainium: `neuron-device-plugin`, with an account and a role of
+ *   that name, from `public.ecr.aws/neuron/neuron-device-plugin:2.32.0.0`.
+ * - `efa`, for Elastic Fabric Adapters: `aws-efa-k8s-device-plugin`, from
+ *   `eks/aws-efa-k8s-device-plugin:v0.5.20` in EKS's regional registry.
+ */
 export type DevicePluginName = 'nvidia' | 'neuron' | 'efa';
 
 const CRITICAL: V1Toleration = { key: 'CriticalAddonsOnly', operator: 'Exists' };

@@ -27,7 +27,10 @@ const DEFAULT_TIMEOUT_MS = 300_000;
 
 /** Whether, and how long, to wait for a plugin's rollout. */
 export interface DeployOptions extends PlanOptions {
-  /** Waits until the pods are ready. Defaults to true; a plan never waits. */
+  /**
+   * Waits until the pods are ready. Defaults to true; a plan never waits. If no node needs the
+   * plugin yet, the deploy succeeds with a note.
+   */
   wait?: boolean | undefined;
   /** For each plugin's wait. Defaults to 5 minutes. */
   timeoutMs?: number | undefined;
@@ -41,7 +44,21 @@ export interface NeededPluginsOptions
   plugins?: readonly DevicePlugin[] | undefined;
 }
 
-/** Creates or updates one device plugin. Repeating it changes nothing. */
+/**
+ * Creates or updates one device plugin. Repeating it changes nothing.
+ *
+ * It finds an existing copy in any namespace, by the names that eksctl and the makers' charts give
+ * its DaemonSet or container, and updates it there by server-side apply:
+ *
+ * - It only adds to tolerations, instance types, labels, privileges, the account and the role. A
+ *   copy with no affinity gets none.
+ * - It keeps the selector, a `nodeSelector`, and the names of the container and volumes.
+ * - It moves to the default image only if that is a later version from the same repository. A newer
+ *   image, a mirror's, or a tag that is no version stays, with a note.
+ * - If there are several copies, it updates only the one with the plugin's own name in
+ *   `kube-system`. That one gains only the types and taints asked for, since the others may serve
+ *   the rest.
+ */
 export async function deployDevicePlugin(
   cluster: Cluster,
   name: DevicePluginName,
@@ -50,7 +67,10 @@ export async function deployDevicePlugin(
   return deployOwnPlugin(cluster, pluginOf(name), options);
 }
 
-/** `deployDevicePlugin`, for a plugin of your own. */
+/**
+ * `deployDevicePlugin`, for a plugin of your own. The plugin's image is only a default: to go back
+ * a version, or to a tag that is no version, pass `image`.
+ */
 export async function deployOwnPlugin(
   cluster: Cluster,
   plugin: DevicePlugin,
@@ -62,7 +82,11 @@ export async function deployOwnPlugin(
   return job.installation.report;
 }
 
-/** Deploys each plugin that one of `groups` needs, tolerating those groups' taints. It removes none. */
+/**
+ * Deploys each plugin that one of `groups` needs, tolerating those groups' taints. It removes none.
+ * A note names any group that needs a plugin but has neither an instance type nor the plugin's
+ * `nodeLabels`.
+ */
 export async function deployNeededPlugins(
   cluster: Cluster,
   groups: readonly NodeGroup[],

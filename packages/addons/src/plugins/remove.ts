@@ -8,8 +8,9 @@ import type { DevicePlugin } from './device-plugin.js';
 import { findCopies, isAtHome, noteLeftAlone, operatorOf } from './installed.js';
 
 /**
- * Deletes a plugin's DaemonSet, and then its account and role. A copy under another name goes only if
- * a deploy has taken it over. Repeating it changes nothing.
+ * Deletes a plugin's DaemonSet, and then its account and role. A copy under another name goes only
+ * if a deploy has taken it over. While any copy remains, so do the account and role. Repeating it
+ * changes nothing.
  */
 export async function removeDevicePlugin(
   cluster: Cluster,

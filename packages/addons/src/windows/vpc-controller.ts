@@ -23,6 +23,10 @@ export interface WindowsOptions extends EksOptions, PlanOptions {
  * Turns on the VPC resource controller that EKS runs in its control plane, which gives Windows pods
  * their addresses.
  *
+ * It adds a note if no Linux or Fargate node can run CoreDNS, or if `aws-auth` does not put the
+ * nodes' role in the group `eks:kube-proxy-windows`. Access entries are not read, so ignore that
+ * note if the role has one of type `EC2_WINDOWS`.
+ *
  * @throws CloudError `unsupported` for an IPv6 cluster.
  */
 export async function deployWindowsVpcController(
