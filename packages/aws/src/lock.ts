@@ -14,7 +14,13 @@ export interface DynamoDbLockOptions {
   clock?: Clock | undefined;
 }
 
-/** The providers' `lock` option, on one DynamoDB item for each group. */
+/**
+ * The providers' `lock` option, on one DynamoDB item for each group. A short turn costs two writes,
+ * and a waiting caller about five a second.
+ *
+ * A dead holder is replaced `durationMs` and a second after any rival first found the item held.
+ * DynamoDB's clock times that, so callers that live less long can still take over.
+ */
 export function dynamoDbLock(options: DynamoDbLockOptions): GroupLock {
   const { client, table } = { ...options };
   if (typeof client?.send !== 'function')

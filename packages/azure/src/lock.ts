@@ -13,7 +13,10 @@ export interface BlobLeaseLockOptions {
   clock?: Clock | undefined;
 }
 
-/** The providers' `lock` option, on the lease of one empty blob for each group. */
+/**
+ * The providers' `lock` option, on the lease of one empty blob for each group. A dead holder is
+ * replaced `durationMs` after its last renewal, by Azure's clock.
+ */
 export function blobLeaseLock(options: BlobLeaseLockOptions): GroupLock {
   const { container, durationMs } = { ...options };
   if (

@@ -12,7 +12,16 @@ import { type Kind, kinds, type KubeObject, type KubePod, type Unstructured } fr
 
 const DEFAULT_CALL_TIMEOUT_MS = 60_000;
 
-/** Hands out controls, all in one mode. It holds nothing that needs closing. */
+/**
+ * Hands out controls, all in one mode. It holds nothing that needs closing.
+ *
+ * Failures are `CloudError`s: `cloudCode` is Kubernetes' reason, `cause` is its `Status` with the
+ * HTTP `code`, and `requestId` is the audit id. A kind that the server does not serve is
+ * `unsupported`, never `not-found`.
+ *
+ * Throttling and outages are retried three times. A create, an update, and a delete or eviction
+ * without a uid are sent only once.
+ */
 export interface Cluster {
   /** Only `real` changes anything. */
   readonly mode: 'real' | 'dry-run' | 'dummy';
@@ -71,7 +80,10 @@ export async function connectCluster(options: ConnectOptions = {}): Promise<Clus
   return { ...clusterOn('real', serverBackend(connection, false), options), dryRun: () => dry };
 }
 
-/** A cluster that makes no request: it records writes, and answers reads from `objects`. */
+/**
+ * A cluster that makes no request. It answers reads from `objects`, each of which needs its `kind`.
+ * It records writes, and `objects` stay as they are.
+ */
 export function dummyCluster(
   options: ClusterOptions & { objects?: readonly (KubeObject | Unstructured)[] | undefined } = {},
 ): DummyCluster {

@@ -76,7 +76,22 @@ interface KnownKinds extends Readonly<Record<KatalystKindName, Kind>> {
   readonly ServiceAccount: Kind<Plain<V1ServiceAccount>>;
 }
 
-/** The kinds that are known by name. */
+/**
+ * The kinds that are known by name.
+ *
+ * Built in, and typed: `Node`, `Pod`, `ConfigMap`, `ServiceAccount`, `DaemonSet`, `Lease` and
+ * `HorizontalPodAutoscaler`.
+ *
+ * Katalyst's, by API group under `katalyst.kubewharf.io`:
+ *
+ * - `config`: `CustomNodeConfig`, `KatalystCustomConfig`
+ * - `node`: `CustomNodeResource`, `NodeProfileDescriptor`
+ * - `overcommit`: `NodeOvercommitConfig`
+ * - `workload`: `ServiceProfileDescriptor`
+ * - `recommendation`: `ResourceRecommend`
+ * - `autoscaling`: `KatalystVerticalPodAutoscaler`, `VerticalPodAutoscalerRecommendation`,
+ *   `IntelligentHorizontalPodAutoscaler`, `VirtualWorkload`
+ */
 export const kinds: KnownKinds = {
   Node: kindOf('v1', 'Node', 'cluster', CONDITIONS),
   Pod: kindOf('v1', 'Pod', 'namespace', { ...CONDITIONS, ...CONTAINERS }),

@@ -27,7 +27,7 @@ export interface DrainOptions extends DeleteOptions {
   ignoreSafeToEvict?: boolean | undefined;
   /** Stops waiting for a pod this long after its grace period ends. A dead node never ends one. */
   abandonTerminatingAfterMs?: number | undefined;
-  /** Defaults to 10 minutes. */
+  /** Defaults to 10 minutes. The error names the pods that stayed, and why. */
   timeoutMs?: number | undefined;
 }
 
@@ -36,7 +36,10 @@ export interface DrainResult {
   readonly evicted: readonly string[];
   /** DaemonSet, mirror and abandoned pods. */
   readonly left: readonly string[];
-  /** Only in a dry run, which does not wait: the pods that a disruption budget holds now. */
+  /**
+   * Only in a dry run, which makes one pass and does not wait: the pods that a disruption budget
+   * holds now, each judged alone.
+   */
   readonly blocked: readonly string[];
 }
 

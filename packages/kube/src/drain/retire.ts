@@ -10,7 +10,10 @@ const SCALE_DOWN_DISABLED = 'cluster-autoscaler.kubernetes.io/scale-down-disable
 export interface RetireOptions extends DrainOptions {
   /** Skips the group's minimum. */
   force?: boolean | undefined;
-  /** Deletes a running machine that has no Node, and so cannot be drained. */
+  /**
+   * Deletes a running machine that has no Node, and so cannot be drained. By default that is an
+   * error, because under the wrong kubeconfig every machine looks that way.
+   */
   allowUnregistered?: boolean | undefined;
   /** Retires a Node that has Cluster Autoscaler's `scale-down-disabled` annotation. */
   ignoreScaleDownDisabled?: boolean | undefined;

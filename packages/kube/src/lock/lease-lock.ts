@@ -15,7 +15,10 @@ export interface LeaseLockOptions {
   durationMs?: number | undefined;
 }
 
-/** The providers' `lock` option, on one Kubernetes Lease for each group. */
+/**
+ * The providers' `lock` option, on one Kubernetes Lease for each group. A dead holder is replaced
+ * once this process has seen its Lease unchanged for `durationMs`.
+ */
 export function leaseLock(cluster: Cluster, options: LeaseLockOptions): GroupLock {
   assertPathSegment('the namespace of the leases', options?.namespace);
   const { namespace, identity = hostname(), durationMs } = options;

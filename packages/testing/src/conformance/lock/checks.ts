@@ -17,7 +17,20 @@ async function attempt(law: LockLaw, name: string, trial: LockTrial): Promise<Co
   }
 }
 
-/** One check for each law of a `GroupLock`, for any test runner. On real time they can run at once. */
+/**
+ * One check for each law of a `GroupLock`, for any test runner. On real time they can run at once.
+ *
+ * 1. A call ends as its work does, and frees the group either way.
+ * 2. Callers take turns, whether of one replica or of several.
+ * 3. Groups are locked apart, whatever characters their ids have.
+ * 4. A live holder keeps the lock past its duration, even if the replicas' clocks differ.
+ * 5. A caller that gives up is refused, and its work never runs.
+ * 6. A dead holder is replaced, and cannot free the lock of its heir.
+ * 7. A holder that was frozen finds `lost` fired, even before its timers run.
+ * 8. A holder that cannot reach the store is told before anyone takes over. Skipped unless the
+ *    harness has `cutOff`.
+ * 9. No timer outlives a call.
+ */
 export function lockConformanceChecks(
   createHarness: () => LockHarness | Promise<LockHarness>,
 ): ConformanceCheck[] {
