@@ -39,6 +39,18 @@ const CLOSE_GRACE_MS = 20_000;
 /**
  * Serves `provider` to Cluster Autoscaler's `externalgrpc` cloud provider, versions 1.30 to 1.36.
  *
+ * A `CloudError` reaches the client as a gRPC status, with its message cut at 1,000 characters:
+ *
+ * - `INVALID_ARGUMENT`: `invalid-argument`, or a malformed request
+ * - `OUT_OF_RANGE`: `out-of-bounds`
+ * - `FAILED_PRECONDITION`: `not-a-member`, `invalid-config`
+ * - `ABORTED`: `conflict`
+ * - `RESOURCE_EXHAUSTED`: `out-of-capacity`, `quota-exceeded`, `throttled`, or a request over 4 MiB
+ * - `UNIMPLEMENTED`: `unsupported`
+ * - `DEADLINE_EXCEEDED`: `timeout`
+ * - `CANCELLED`: `aborted`
+ * - The status of the same name: `not-found`, `permission-denied`, `unavailable`, `unknown`
+ *
  * @throws CloudError `invalid-config` if the address or the certificates cannot be used.
  */
 export async function serve(

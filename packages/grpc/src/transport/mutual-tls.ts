@@ -6,7 +6,11 @@ import { CloudError } from '@nodegroups/core';
 import { quote, readTextFile, toCloudError } from '@nodegroups/core/driver';
 import type { Emit } from '../events.js';
 
-/** Paths of PEM files. Each new connection uses what they hold at that moment. */
+/**
+ * Paths of PEM files. Each new connection uses what they hold at that moment. Open connections are
+ * kept. If the files cannot be used, as in the middle of a rotation, the earlier ones stay in use
+ * and a `warning` says why.
+ */
 export interface MutualTls {
   /** The server's certificate, followed by any intermediates. */
   readonly certFile: string;
