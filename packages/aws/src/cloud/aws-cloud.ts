@@ -16,14 +16,23 @@ import { createRoutes, type Routes } from './routes.js';
 import { createVolumes, type Volumes } from './volumes/volumes.js';
 import { askMetadata, Whereabouts } from './whereabouts.js';
 
-/** On an instance that is tagged for its cluster, none is needed. */
+/**
+ * On an instance that is tagged for its cluster, none is needed. `onEvent` gets a `cloud-call`
+ * event for each request, and `warning` events.
+ */
 export interface AwsCloudOptions extends Pick<
   ProviderOptions,
   'signal' | 'clock' | 'onEvent' | 'callTimeoutMs'
 > {
   config?: { [K in keyof CloudConfig]?: CloudConfig[K] | undefined } | undefined;
-  /** Goes to every SDK client. Its credentials assume the config's role, if there is one. */
+  /**
+   * Goes to every SDK client. Its region wins, and its credentials assume the config's role, if
+   * there is one.
+   */
   clientConfig?: { [K in keyof AwsClientConfig]?: AwsClientConfig[K] | undefined } | undefined;
+  /**
+   * Your own. Each is used without the config's role and overrides, and without its own retries.
+   */
   clients?:
     { [K in 'autoScaling' | 'ec2' | 'elb' | 'elbv2']?: AwsClients[K] | undefined } | undefined;
   /** Asked only for what the config does not say. Defaults to IMDSv2. */
@@ -32,7 +41,13 @@ export interface AwsCloudOptions extends Pick<
   retryDelay?: CrossRequestRetryDelay | undefined;
 }
 
-/** What a Kubernetes cluster asks of AWS, besides node groups. */
+/**
+ * What a Kubernetes cluster asks of AWS, besides node groups. Lists are read to their last page.
+ *
+ * It leaves out four calls of the Go provider. `AddSSHKeyToAllInstances` and `Clusters` were never
+ * implemented for AWS. Kubernetes has removed `ScrubDNS`, which did nothing, and `ExternalID`,
+ * whose value is `Ec2Instance.id`.
+ */
 export interface AwsCloud extends AsyncDisposable {
   readonly name: 'aws';
   readonly region: string;

@@ -26,7 +26,10 @@ export interface ResizeOptions extends CallOptions {
 export interface InstanceGroups {
   /** `null` if there is no such group. */
   describe(name: string, options?: CallOptions): Promise<InstanceGroup | null>;
-  /** Sets the desired capacity. It never changes the group's bounds. */
+  /**
+   * Sets the desired capacity, within the group's bounds. A weighted group is refused. An instance
+   * that starts between the read and the write is not counted, and may be terminated.
+   */
   resize(name: string, size: number, options?: ResizeOptions): Promise<void>;
 }
 

@@ -59,7 +59,8 @@ function keyOf(rule: IpPermission): string {
 
 /**
  * Security-group rules, compared as EC2 compares them: one rule for each protocol, port range and
- * source, however they are grouped, ordered, spelled or described.
+ * source, however they are grouped, ordered, spelled or described. So `6` is `tcp`, and
+ * `wanted.difference(actual).list()` gives the rules to authorize.
  */
 export class IpPermissionSet implements Iterable<IpPermission> {
   readonly #rules = new Map<string, IpPermission>();

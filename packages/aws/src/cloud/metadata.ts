@@ -1,7 +1,11 @@
 import { type CallOptions, type Clock, CloudError } from '@nodegroups/core';
 import { quote, throwIfAborted, toCloudError, withTimeout } from '@nodegroups/core/driver';
 
-/** Facts about the instance that this process runs on. */
+/**
+ * Facts about the instance that this process runs on. The default is IMDSv2, which is given a
+ * second to answer. It honours `AWS_EC2_METADATA_DISABLED`, `AWS_EC2_METADATA_SERVICE_ENDPOINT` and
+ * `AWS_EC2_METADATA_SERVICE_ENDPOINT_MODE`.
+ */
 export interface MetadataClient {
   /** The value at a path under `/latest/meta-data/`, such as `instance-id`. */
   get(path: string, options?: CallOptions): Promise<string>;

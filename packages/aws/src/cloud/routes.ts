@@ -25,10 +25,14 @@ export interface Route {
 
 /** Routes from pod CIDRs to nodes, in all of the cluster's route tables. */
 export interface Routes {
-  /** Leaves out routes to anything but the cluster's nodes. */
+  /**
+   * Leaves out routes to anything but the cluster's nodes. A blackhole whose instance is gone no
+   * longer shows whose it was, and counts as the cluster's.
+   */
   list(options?: CallOptions): Promise<Route[]>;
   /**
-   * Takes the CIDR over from a blackhole or another node. Safe to repeat.
+   * Routes an IPv4 or IPv6 CIDR in every table, and turns the node's source/destination check off.
+   * It takes the CIDR over from a blackhole or another node. Safe to repeat.
    *
    * @throws CloudError `conflict` if the CIDR is routed to something that is not a node.
    */

@@ -2,9 +2,15 @@ import { CloudError } from '@nodegroups/core';
 import { quote } from '@nodegroups/core/driver';
 import * as z from 'zod';
 
-/** An endpoint that replaces AWS's own for one service in one region. */
+/**
+ * An endpoint that replaces AWS's own for one service in one region. It applies only if that region
+ * is the one in use.
+ */
 export interface ServiceOverride {
-  /** Such as `ec2`, `autoscaling`, `elasticloadbalancing` or `sts`. */
+  /**
+   * `ec2`, `autoscaling`, `elasticloadbalancing` (both kinds), `elasticloadbalancingv2`, `sts`,
+   * `eks`, `pricing` or `servicequotas`. An override for another service is ignored.
+   */
   readonly service: string;
   readonly region: string;
   readonly url: string;
@@ -13,21 +19,37 @@ export interface ServiceOverride {
 
 /** The cloud config: the INI file's settings, in camel case. */
 export interface CloudConfig {
+  /** Our zone, and that of new volumes. Defaults to this instance's. */
   readonly zone?: string;
+  /** Defaults to that of `zone`, then `AWS_REGION`, then this instance's. */
   readonly region?: string;
+  /** Where load balancers go. Defaults to that of `subnetId`, then this instance's. */
   readonly vpc?: string;
+  /** The one subnet of every balancer that names none. By default, one is chosen in each zone. */
   readonly subnetId?: string;
+  /** The one route table. Defaults to all that are tagged for the cluster. */
   readonly routeTableId?: string;
+  /** A role to assume. */
   readonly roleArn?: string;
+  /** The `aws:SourceArn` to assume the role with. */
   readonly sourceArn?: string;
+  /** Defaults to the one cluster that this instance is tagged for. */
   readonly kubernetesClusterId?: string;
+  /** The id of a cluster that also uses the old tag, `KubernetesCluster`. */
   readonly kubernetesClusterTag?: string;
+  /** Adds no rules to the nodes' security groups. */
   readonly disableSecurityGroupIngress?: boolean;
+  /** One group for all classic balancers. By default, each gets its own. */
   readonly elbSecurityGroup?: string;
+  /** In order. Defaults to `ipv4`. In the file, repeat the key or use commas. */
   readonly nodeIpFamilies?: readonly ('ipv4' | 'ipv6')[];
+  /** `Managed` gives each new NLB its own security group. By default it has none. */
   readonly nlbSecurityGroupMode?: 'Managed';
+  /** By default a balancer checks each node port. `Shared` checks kube-proxy instead. */
   readonly clusterServiceLoadBalancerHealthProbeMode?: 'ServiceNodePort' | 'Shared';
+  /** For `Shared`. Defaults to 10256. */
   readonly clusterServiceSharedLoadBalancerHealthProbePort?: number;
+  /** For `Shared`. Defaults to `/healthz`. */
   readonly clusterServiceSharedLoadBalancerHealthProbePath?: string;
   readonly serviceOverrides?: readonly ServiceOverride[];
 }

@@ -78,7 +78,12 @@ function readOverride({ label, line, entries }: IniSection): Record<string, unkn
 }
 
 /**
- * Reads the text of an INI cloud config.
+ * Reads the text of an INI cloud config. Names are read in any case, `;` and `#` start comments,
+ * values may be quoted, and an empty value means none.
+ *
+ * An unknown key, a bad value, two values for one setting and a text with no section are refused.
+ * The keys `SigningName`, `SigningMethod`, `DisableStrictZoneCheck` and
+ * `SupportedTopologyInstanceTypePattern` are ignored.
  *
  * @throws CloudError `invalid-config`, naming the line and the setting.
  */

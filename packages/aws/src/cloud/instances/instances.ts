@@ -36,10 +36,16 @@ export interface Instances {
   /** `/<zone>/<id>`, to which Kubernetes prefixes `aws://`. */
   instanceId(node: NodeRef, options?: CallOptions): Promise<string>;
   instanceType(node: NodeRef, options?: CallOptions): Promise<string>;
+  /** For `status.addresses`: IPs by family and interface, then DNS names. */
   nodeAddresses(node: NodeRef, options?: CallOptions): Promise<readonly NodeAddress[]>;
   /** Whether it is stopped. */
   isShutDown(node: NodeRef, options?: CallOptions): Promise<boolean>;
-  /** `unknown` for a node that is not EC2's, and for two minutes in which a new one may be invisible. */
+  /**
+   * EC2 may deny an instance that it has just launched. So one that is not found is `unknown` until
+   * the Node is two minutes old or, without a `creationTimestamp`, until two minutes after the
+   * first miss. A Fargate or hybrid node, one in another region, and a name that is not EC2's are
+   * always `unknown`.
+   */
   presence(node: NodeRef, options?: CallOptions): Promise<'present' | 'gone' | 'unknown'>;
   /** The node names of the cluster's running instances; with `nameTag`, those whose `Name` matches. */
   list(options?: CallOptions & { nameTag?: RegExp | undefined }): Promise<string[]>;

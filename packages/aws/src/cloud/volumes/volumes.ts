@@ -8,7 +8,13 @@ import { Attachments } from './attachments.js';
 import { createVolume, type VolumeRequest } from './create-volume.js';
 import { findVolume, requireVolume, volumeIdOf } from './records.js';
 
-/** EBS volumes, named `aws://<zone>/vol-…` or `vol-…`. A node that is empty or absent means ours. */
+/**
+ * EBS volumes, named `aws://<zone>/vol-…` or `vol-…`. A node that is empty or absent means ours. A
+ * volume in another region is refused.
+ *
+ * To wait for a change, a call reads the volume up to 13 times: first a second apart, and over 24
+ * minutes in all. Use `signal` to wait less.
+ */
 export interface Volumes {
   /** Resolves with the volume's name once it is available. */
   create(request: VolumeRequest, options?: CallOptions): Promise<string>;
@@ -18,15 +24,26 @@ export interface Volumes {
    * @throws CloudError `not-a-member` unless the cluster owns it, `conflict` if it is attached.
    */
   delete(name: string, options?: CallOptions): Promise<boolean>;
-  /** Resolves with the device once the volume is attached. Safe to repeat. */
+  /**
+   * Resolves with the device once the volume is attached. Safe to repeat, and to run at once. It
+   * refuses `readOnly`, another zone, a volume that is attached elsewhere, and a full instance.
+   *
+   * Devices are `/dev/xvdaa` to `/dev/xvddx`, starting at `/dev/xvdba`. The least recently used
+   * comes first, by an order kept in memory, because a name that is reused soon can leave a volume
+   * attaching for good. When all 102 are taken, `/dev/xvdz` down to `/dev/xvdb` follow. With the
+   * root, that makes EC2's highest limit of 128. Nitro guests see NVMe names instead.
+   */
   attach(
     name: string,
     node?: NodeRef,
     options?: CallOptions & { readOnly?: boolean | undefined },
   ): Promise<string>;
-  /** Resolves with the device that the volume had, or `undefined` if it was not on this node. */
+  /**
+   * Resolves with the device that the volume had, or `undefined` if it was not on this node. Safe
+   * to repeat. It refuses a root volume.
+   */
   detach(name: string, node?: NodeRef, options?: CallOptions): Promise<string | undefined>;
-  /** The topology labels of a PersistentVolume. */
+  /** `topology.kubernetes.io/zone` and `…/region`, for a PersistentVolume. */
   labels(name: string, options?: CallOptions): Promise<Record<string, string>>;
   /** How many volumes the node can hold, its root volume included. */
   attachmentLimit(node?: NodeRef, options?: CallOptions): Promise<number>;
