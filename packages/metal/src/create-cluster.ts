@@ -30,7 +30,9 @@ const missingWorkers = (site: Site): Worker[] =>
 
 /**
  * Builds the control plane, and then grows each group to its minimum. It resumes where an earlier
- * call stopped, and changes nothing if all is done.
+ * call stopped, and changes nothing if all is done. A machine that holds no cluster yet goes
+ * through every phase again, hook included. So you may edit the file, or reinstall the machine,
+ * between runs.
  */
 export function createCluster(options: ClusterOptions): Promise<void> {
   return changeSite(options, async (site) => {

@@ -24,13 +24,19 @@ import { connectBySsh } from './ssh/ssh-connection.js';
 import { StateFile } from './state/state-file.js';
 
 export interface ClusterOptions extends CallOptions {
-  /** The path of the cluster file, in YAML or JSON. */
+  /**
+   * The path of the cluster file: YAML or JSON, in UTF-8 or UTF-16. It is read once, at the start.
+   */
   clusterFile: string;
-  /** Skipped as well as those that the file lists. */
+  /**
+   * Skipped as well as those that the file lists. These cannot be skipped: `Clean`, `Membership`,
+   * `ClusterComplete`, `Certs`, `JoinNode`, `Drain`, `Reset`, `DeleteNode`, `KubeadmUpgrade` and
+   * `KubeletUpgrade`.
+   */
   skipPhases?: readonly string[] | undefined;
   /** What it throws is ignored. */
   onProgress?: ((progress: PhaseProgress) => void) | undefined;
-  /** Replaces SSH, and with it the check of host keys. */
+  /** Replaces SSH, for a bastion or a test. Checking host keys is then its job. */
   connect?: Connect | undefined;
   clock?: Clock | undefined;
 }

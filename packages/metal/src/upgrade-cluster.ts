@@ -46,7 +46,26 @@ async function stagesOf(run: Run, options: UpgradeOptions) {
  * Takes a built cluster to the `version` in its file, one machine at a time. It resumes where an
  * earlier call stopped, and changes nothing if all is done.
  *
- * @throws CloudError before any change, if the cluster is unhealthy or that version is out of reach.
+ * - `EtcdSnapshot` saves etcd on one control-plane machine, unless etcd is external.
+ * - `KubeadmUpgrade` installs the new kubeadm and runs `kubeadm upgrade`, with the file's `patches`
+ *   and `ignorePreflightErrors`. That also renews certificates, and upgrades CoreDNS and
+ *   kube-proxy.
+ * - `KubeletUpgrade` drains the node, installs the new kubelet and kubectl, applies containerd's
+ *   settings, waits until the node is Ready, and uncordons it. A node that you cordoned stays so.
+ *
+ * Each machine goes through the last two before the next starts. A resumed run starts with the
+ * machine that it stopped on, which alone may be unhealthy, and which stays cordoned until then.
+ *
+ * It refuses to start if:
+ *
+ * - a server or kubelet would go back, or skip a minor;
+ * - a machine is out of reach, a Node is not Ready, or a server or an etcd member is unhealthy;
+ * - a worker is joining, leaving or failed, or the file lacks a control-plane node;
+ * - a machine's containerd, cgroups or kubelet flags do not suit the new version;
+ * - a drain would delete a pod that has no controller, unless `evictUnmanaged` is set.
+ *
+ * @throws CloudError before any change, if the cluster is unhealthy or that version is out of
+ * reach.
  */
 export function upgradeCluster(options: UpgradeOptions): Promise<void> {
   return changeSite(

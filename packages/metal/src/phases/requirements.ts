@@ -78,7 +78,10 @@ async function* kubeletFlags({ site }: Run, host: Host) {
   }
 }
 
-/** What would keep the kubelet of the cluster's version from starting on a machine. */
+/**
+ * What would keep the kubelet of the cluster's version from starting on a machine. The pause flag
+ * in kubeadm's own file is not one, since an upgrade takes it out.
+ */
 export async function kubeletObstacles(run: Run, host: Host): Promise<string[]> {
   const obstacles = [await cgroupFault(run, host)].filter((fault) => fault !== undefined);
   const { removedKubeletFlags } = releaseOf(run.version);
