@@ -4,11 +4,12 @@ import { given } from '../simulation/given.js';
 import { createCatalogue, type FakeAzureCatalogue } from './catalogue/fake-catalogue.js';
 import { connectionOver, type FakeAzureConfig, type FakeAzureConnection } from './connection.js';
 import type { AzureCall, AzureCallFilter, AzureRefusal } from './faults.js';
-import type { AzureResize, AzureStockOut } from './fleet.js';
+import type { AzureOffer, AzureResize, AzureStockOut } from './fleet.js';
 import { Gateway } from './gateway.js';
 import { listenOnLoopback, type LoopbackOptions, loopbackWire } from '../simulation/loopback.js';
 import { nicRoutes } from './nic-routes.js';
 import { type AzureEvent, scheduledEvent } from './notices.js';
+import { type FakeVm, PlainVms } from './plain-vms.js';
 import { AgentPools } from './pools/agent-pools.js';
 import { clusterParameters, type FakeAgentPool } from './pools/cluster-template.js';
 import { CLUSTER_DEPLOYMENT, Deployments, type FakeDeployment } from './pools/deployments.js';
@@ -41,6 +42,9 @@ export interface FakeAzureMachine extends AzureVmCondition {
   /** Its private address. */
   readonly address?: string;
   readonly tags?: Readonly<Record<string, string>>;
+  /** The custom data of a plain VM, decoded. */
+  readonly userData?: string;
+  readonly spot?: boolean;
   readonly size: string;
   readonly zone?: string | undefined;
   readonly state: 'creating' | 'running' | 'failed' | 'deleting';
@@ -68,6 +72,7 @@ export class FakeAzure {
   readonly #agentPools: AgentPools;
   readonly #deployments: Deployments;
   readonly #vmsPools: VmsPools;
+  readonly #plainVms: PlainVms;
 
   constructor({
     clock = systemClock,
@@ -82,6 +87,7 @@ export class FakeAzure {
     this.#agentPools = new AgentPools(world);
     this.#deployments = new Deployments(world, this.#agentPools);
     this.#vmsPools = new VmsPools(world);
+    this.#plainVms = new PlainVms(world, this.#agentPools.parts);
     this.catalogue = createCatalogue(world);
     world.router.add(
       permissionsRoute(this.settings),
@@ -174,6 +180,11 @@ export class FakeAzure {
     this.#vmsPools.seed(pool);
   }
 
+  /** Returns its provider id. Its group, if any, is its tag `nodegroups-group`. */
+  addVm(vm: FakeVm): string {
+    return this.#current.fleet.providerIdOf(this.#plainVms.seed(vm));
+  }
+
   /** Adds to the deployment history, and makes nothing. */
   addDeployment(deployment: FakeDeployment): void {
     this.#deployments.records.seed(deployment.name, deployment);
@@ -184,7 +195,7 @@ export class FakeAzure {
     return this.#deployments.records.all();
   }
 
-  /** The NICs, disks and blobs of agent pools, those that a deleted VM left behind included. */
+  /** The NICs, disks, addresses and blobs of agent pools and plain VMs, those that a deleted VM left behind included. */
   parts(): { id: string; attached: boolean; tags: Readonly<Record<string, string>> }[] {
     this.#world.timeline.catchUp();
     const { parts } = this.#agentPools;
@@ -215,6 +226,7 @@ export class FakeAzure {
         hostname: vm.hostname ?? name,
         address: addressOf(vm),
         tags: vm.tags ?? {},
+        ...given({ userData: vm.userData, spot: vm.spot }),
         size,
         zone,
         state: stateOf(vm),
@@ -304,6 +316,14 @@ export class FakeAzure {
     this.#world.fleet.stockOuts.set(group.toLowerCase(), stockOut);
   }
 
+  /** The same for the plain VMs of a size, a zone or a market. */
+  runOutOf(offer: AzureOffer, stockOut: AzureStockOut = {}): () => void {
+    const { stockOuts } = this.#current.fleet;
+    const key = JSON.stringify(offer).toLowerCase();
+    stockOuts.set(key, { ...stockOut, offer });
+    return () => void this.#current.fleet.stockOuts.delete(key);
+  }
+
   restoreCapacity(group: string): void {
     this.#current.fleet.stockOuts.delete(group.toLowerCase());
   }
@@ -345,7 +365,7 @@ export class FakeAzure {
   }
 
   get #kinds(): readonly GroupKind[] {
-    return [this.#scaleSets, this.#agentPools, this.#vmsPools];
+    return [this.#scaleSets, this.#agentPools, this.#vmsPools, this.#plainVms];
   }
 
   #assertIsNew(name: string): void {

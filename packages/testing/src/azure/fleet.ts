@@ -11,6 +11,8 @@ export interface AzureResize {
   readonly group: string;
   readonly from: number;
   readonly to: number;
+  /** The provider id of the plain VM that it made. */
+  readonly made?: string;
 }
 
 /** How launches fail after `runOutOfCapacity`. */
@@ -28,12 +30,22 @@ export interface AzureStockOut {
   readonly once?: boolean | undefined;
 }
 
+/** The plain VMs that have all of these. */
+export interface AzureOffer {
+  readonly group?: string | undefined;
+  readonly size?: string | undefined;
+  readonly zone?: string | undefined;
+  readonly spot?: boolean | undefined;
+}
+
 export type NewVm = Omit<Vm, 'serial' | 'createdAt' | 'provisioningState'>;
 
 /** Machines on their way. `finish` boots or fails them, and returns the error if any failed. */
 export interface Launch {
   /** Those of its machines that are still starting. */
   starting(): Vm[];
+  /** Shows those that have got a host as booting. */
+  boot(): void;
   finish(): ArmFault | undefined;
 }
 
@@ -44,8 +56,9 @@ const SEEDED_AGE_MS = 24 * 60 * 60_000;
 export class Fleet {
   readonly removals: FakeRemoval[] = [];
   readonly resizes: AzureResize[] = [];
-  /** By lower-cased group. */
-  readonly stockOuts = new Map<string, AzureStockOut>();
+  /** By lower-cased group, or by a key of their own if they are about an `offer`. */
+  readonly stockOuts = new Map<string, AzureStockOut & { readonly offer?: AzureOffer }>();
+  onGone: (vm: Vm) => void = () => {};
   readonly #timeline: Timeline;
   readonly #settings: FakeAzureSettings;
   readonly #lastGone = new Map<string, Vm>();
@@ -57,7 +70,7 @@ export class Fleet {
     this.#settings = settings;
   }
 
-  providerIdOf({ path }: Vm): string {
+  providerIdOf({ path }: NewVm): string {
     const { subscriptionId, resourceGroup } = this.#settings;
     const group = `/subscriptions/${subscriptionId}/resourceGroups/${resourceGroup.toLowerCase()}`;
     return `azure://${group}/providers/Microsoft.Compute/${path}`;
@@ -89,8 +102,24 @@ export class Fleet {
     if (this.current(vm)) this.#table(vm).update(vm.path, changes);
   }
 
+  /** The key of the stock-out that a VM of no set would meet. */
+  supplyOf(vm: NewVm): string {
+    const fits = ({
+      group = vm.group,
+      size = vm.size,
+      zone = vm.zone,
+      spot = vm.spot,
+    }: AzureOffer): boolean =>
+      group === vm.group && size === vm.size && zone === vm.zone && spot === vm.spot;
+    return [...this.stockOuts].find(([, { offer }]) => offer && fits(offer))?.[0] ?? vm.group;
+  }
+
   /** Lists the machines that `plan` gives, once the listing delay has passed. */
-  launch(group: string, plan: () => (() => NewVm)[]): Launch {
+  launch(
+    group: string,
+    plan: () => (() => NewVm)[],
+    delayMs = this.#settings.listingDelayMs,
+  ): Launch {
     const made: { vm: Vm; error: ArmFault | undefined }[] = [];
     let failure: ArmFault | undefined;
     const begin = (): void => {
@@ -113,15 +142,16 @@ export class Fleet {
       }
     };
 
-    if (this.#settings.listingDelayMs > 0)
-      this.#timeline.after(
-        Math.min(this.#settings.listingDelayMs, this.#settings.operationMs),
-        begin,
-      );
+    if (delayMs > 0) this.#timeline.after(Math.min(delayMs, this.#settings.operationMs), begin);
     else begin();
     return {
       starting: () =>
         made.flatMap(({ vm }) => (this.current(vm)?.provisioningState === 'Creating' ? [vm] : [])),
+      boot: () => {
+        for (const { vm, error } of made)
+          if (!error && this.current(vm)?.provisioningState === 'Creating')
+            this.update(vm, { powerState: 'starting' });
+      },
       finish: () => {
         for (const { vm, error } of made) {
           if (this.current(vm)?.provisioningState !== 'Creating') continue;
@@ -176,6 +206,7 @@ export class Fleet {
         else if (this.current(vm)) {
           this.#table(vm).set(vm.path, undefined);
           this.#lastGone.set(vm.group.toLowerCase(), vm);
+          this.onGone(vm);
         }
       }
       // A delete that was undone removed nothing. The test may have emptied the list meanwhile.

@@ -26,6 +26,8 @@ const COMPUTE_LIMITS: Record<string, [policy: string, subscription: Limit, resou
   'virtualMachineScaleSets.deallocate': ['DeleteVMScaleSetVM', [1500, 500]],
   'virtualMachineScaleSets.start': ['UpdateVMScaleSetVM', [1500, 500]],
   'virtualMachines.deallocate': ['DeleteVM', [1500, 500], [12, 4]],
+  'virtualMachines.createOrUpdate': ['PutVM', [1500, 500], [12, 4]],
+  'virtualMachines.listAll': ['HighCostGet', [900, 300]],
   'virtualMachines.start': ['UpdateVM', [1500, 500], [12, 4]],
   'operations.get': ['GetOperation', [15_000, 5000], [45, 15]],
 };

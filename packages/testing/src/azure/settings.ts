@@ -40,6 +40,8 @@ export interface FakeAzureSettings {
   tagsOutdateVms?: boolean;
   /** A VM that could not be allocated at its launch shows as deallocated, as one whose start failed does. */
   failedLaunchesAreDeallocated?: boolean;
+  /** A VM's `PUT` goes through whatever its `If-None-Match` says. */
+  putIgnoresIfNoneMatch?: boolean;
 }
 
 export const DEFAULT_SETTINGS: FakeAzureSettings = {

@@ -37,6 +37,19 @@ export function vmRoutes(world: World): Route[] {
     return vm;
   };
 
+  // A VM that one `PUT` makes holds its name at once, and is only listed late.
+  const listed = (): Vm[] =>
+    standalone(world.lagOf('machines')).filter(
+      ({ goesWith, createdAt }) =>
+        !goesWith || world.timeline.now() >= createdAt + world.settings.listingDelayMs,
+    );
+  const listAll = (request: ArmRequest): ArmReply => {
+    const isStatusOnly = request.url.searchParams.get('statusOnly') === 'true';
+    return listVms(world, request, listed(), (vm) =>
+      isStatusOnly ? renderStatus(vm, world) : renderVm(vm, world, false),
+    );
+  };
+
   const list = (request: ArmRequest): ArmReply => {
     const filter = request.url.searchParams.get('$filter');
     const setId = BY_SCALE_SET.exec(filter ?? '')?.[1]?.toLowerCase();
@@ -46,7 +59,7 @@ export function vmRoutes(world: World): Route[] {
         'Only a filter by scale set is supported, and $expand needs one.',
       );
     }
-    const vms = standalone(world.lagOf('machines'));
+    const vms = listed();
     return listVms(
       world,
       request,
@@ -74,7 +87,7 @@ export function vmRoutes(world: World): Route[] {
   const switchPower = (request: ArmRequest, on: boolean): ArmReply => {
     const vm = lookUp(request, 0);
     if (!vm) throw notFound(request.param('name'));
-    const end = fleet.beginSwitch(vm.group, [vm], on);
+    const end = fleet.beginSwitch(fleet.supplyOf(vm), [vm], on);
     const operation = operations.start(() => endingOf(end()));
     return { status: 202, headers: operations.headersFor(operation, request, 202) };
   };
@@ -85,6 +98,11 @@ export function vmRoutes(world: World): Route[] {
       pattern: `POST ${all}/{name}/${action}`,
       handle: (request) => switchPower(request, action === 'start'),
     })),
+    {
+      operation: 'virtualMachines.listAll',
+      pattern: 'GET /subscriptions/{subscription}/providers/Microsoft.Compute/virtualMachines',
+      handle: listAll,
+    },
     { operation: 'virtualMachines.list', pattern: `GET ${all}`, handle: list },
     {
       operation: 'virtualMachines.get',

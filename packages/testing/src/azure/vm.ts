@@ -36,6 +36,10 @@ export interface Vm extends AzureVmCondition {
   readonly outdated?: boolean;
   /** What a health extension says, if it has one. */
   readonly healthy?: boolean;
+  /** Its custom data, decoded. */
+  readonly userData?: string | undefined;
+  /** The ids of the NICs, disks and addresses that are deleted with it. */
+  readonly goesWith?: readonly string[];
   /** When `error` struck. */
   readonly failedAt?: number | undefined;
 }
