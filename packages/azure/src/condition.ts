@@ -9,7 +9,7 @@ import { failureOf } from './arm/errors.js';
 import type { AzureConfig } from './config/config.js';
 
 export type AnyVm = VirtualMachine | VirtualMachineScaleSetVM;
-type VmStatus = Pick<AnyVm, 'provisioningState' | 'timeCreated' | 'instanceView'>;
+export type VmStatus = Pick<AnyVm, 'provisioningState' | 'timeCreated' | 'instanceView'>;
 export type Condition = Pick<Machine, 'state' | 'failure' | 'power' | 'healthy'>;
 
 const FAILED = /^ProvisioningState\/failed(?:\/(.*))?$/i;

@@ -1,4 +1,4 @@
-import type { VirtualMachine } from '@azure/arm-compute';
+import type { VirtualMachine, VirtualMachineInstanceView } from '@azure/arm-compute';
 import { ignoreNotFound } from './arm/errors.js';
 import type { Services } from './services.js';
 
@@ -7,11 +7,23 @@ export async function getVm(
   { arm, config }: Services,
   name: string,
   request: { groupId: string; signal: AbortSignal },
+  expand?: 'instanceView',
 ): Promise<VirtualMachine | undefined> {
   const compute = await arm.sdk.compute();
   return arm
     .get({ ...request, operation: 'virtualMachines.get' }, (options) =>
-      compute.virtualMachines.get(config.resourceGroup, name, options),
+      compute.virtualMachines.get(config.resourceGroup, name, { ...options, expand }),
     )
     .catch(ignoreNotFound);
+}
+
+export async function getInstanceView(
+  { arm, config }: Services,
+  name: string,
+  signal: AbortSignal,
+): Promise<VirtualMachineInstanceView> {
+  const compute = await arm.sdk.compute();
+  return arm.get({ operation: 'virtualMachines.instanceView', signal }, (options) =>
+    compute.virtualMachines.instanceView(config.resourceGroup, name, options),
+  );
 }

@@ -1,5 +1,6 @@
 import { CloudError, type Driver } from '@nodegroups/core';
 import type { AgentPool } from './agent-pool/agent-pool.js';
+import { UNSETTLED_TTL_MS } from './connect.js';
 import { Discovery } from './scale-set/discovery.js';
 import { type AzureAutoprovisioning, checkAutoprovisioning } from './scale-set/new-scale-set.js';
 import type { ScaleSet } from './scale-set/scale-set.js';
@@ -15,9 +16,6 @@ export type AzureNodeGroup = ScaleSet | AgentPool | VmsPool;
 export type GroupSource = {
   readonly [K in 'list' | 'listTtlMs' | 'checkSpec' | 'newGroup']: Driver<AzureNodeGroup>[K];
 };
-
-/** How long a read of a group that is launching or deleting serves, unless its operation ends sooner. */
-export const UNSETTLED_TTL_MS = 15_000;
 
 interface SourceOptions {
   readonly autoDiscovery?: readonly string[];

@@ -71,10 +71,12 @@ function isOnOffer({ properties = {} }: Version, location: string): boolean {
 /** Whether a new VM would get a later version than each of these has, by id. */
 export async function imageDrift(
   { arm, config, warn }: Services,
-  { path, right }: LatestImage,
+  image: LatestImage | undefined,
   machines: readonly AzureMachine[],
   { location, ...request }: { location: string; groupId: string; signal: AbortSignal },
 ): Promise<Map<string, boolean>> {
+  if (!image) return new Map();
+  const { path, right } = image;
   const scope = /^\/subscriptions\//i.test(path)
     ? ''
     : `/subscriptions/${encodeURIComponent(config.subscriptionId)}/providers/Microsoft.Compute/locations/${encodeURIComponent(location)}`;

@@ -11,6 +11,7 @@ export type {
   RateLimitConfig,
 } from './config/config.js';
 export { loadAzureConfig } from './config/load-config.js';
+export type { AzureConnectionOptions } from './connect.js';
 export { type AzureProviderOptions, createAzureProvider } from './create-provider.js';
 export type { AzureNodeGroup } from './group-source.js';
 export { type AzureProbe, probeAzureGroup } from './probe.js';

@@ -14,7 +14,7 @@ const MOST_SHARED = 1000;
 const sharedTexts = new Map<string, string>();
 
 /** One copy of a text that many machines have, such as their size. */
-function shared(text: string | undefined): string | undefined {
+export function shared(text: string | undefined): string | undefined {
   if (text === undefined) return undefined;
   if (sharedTexts.size >= MOST_SHARED) sharedTexts.clear();
   if (!sharedTexts.has(text)) sharedTexts.set(text, text);

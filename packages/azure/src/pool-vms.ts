@@ -2,6 +2,7 @@ import type { VirtualMachine } from '@azure/arm-compute';
 import type { DriverCall, Machine } from '@nodegroups/core';
 import pMap from 'p-map';
 import type { Paging } from './arm/arm.js';
+import { getInstanceView } from './get-vm.js';
 import { toMachine } from './machine.js';
 import type { Services } from './services.js';
 import { poolNameOf, rollMarkOf } from './template/tags.js';
@@ -27,10 +28,11 @@ interface PoolVmsCall extends DriverCall, Paging {
  * each failed VM, of which only that tells whether it runs.
  */
 export async function listPoolVms<T>(
-  { arm, config }: Services,
+  services: Services,
   { signal, wants, onSetVm, goOn }: PoolVmsCall,
   details: (vm: VirtualMachine) => T,
 ): Promise<(PoolVm & T)[]> {
+  const { arm, config } = services;
   const compute = await arm.sdk.compute();
   const reduce = (vm: VirtualMachine, pool: string): PoolVm & T => ({
     ...details(vm),
@@ -54,11 +56,9 @@ export async function listPoolVms<T>(
 
   const complete = async ({ record, failed }: (typeof listed)[number]): Promise<PoolVm & T> => {
     if (!failed) return record;
-    const instanceView = await arm
-      .get({ operation: 'virtualMachines.instanceView', signal }, (options) =>
-        compute.virtualMachines.instanceView(config.resourceGroup, failed.name ?? '', options),
-      )
-      .catch(() => undefined);
+    const instanceView = await getInstanceView(services, failed.name ?? '', signal).catch(
+      () => undefined,
+    );
     if (instanceView) return reduce({ ...failed, instanceView }, record.pool);
     return { ...record, machine: { ...record.machine, state: 'unchanged' } };
   };

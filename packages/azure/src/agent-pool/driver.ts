@@ -11,10 +11,9 @@ import {
   type RemoveCall,
 } from '@nodegroups/core';
 import { quote, reviseError, toCloudError } from '@nodegroups/core/driver';
-import pMap from 'p-map';
 import { ignoreNotFound } from '../arm/errors.js';
 import { departedVms } from '../departed.js';
-import { eachMachine } from '../each-machine.js';
+import { operateEach, pollEach } from '../each-machine.js';
 import { markVms } from '../roll-mark.js';
 import { AzureGroupDriver, type Services } from '../services.js';
 import { getVm } from '../get-vm.js';
@@ -32,7 +31,6 @@ type Call = GroupCall<AgentPoolSnapshot>;
 const LONGEST_PLAN_MS = 15_000;
 /** How long the index of a VM that has gone is avoided. */
 const FREED_LATELY_MS = 15 * 60_000;
-const POLLS_AT_ONCE = 10;
 const PASSING = new Set<ErrorCode>(['throttled', 'conflict']);
 
 /** What the agent pools of one resource group share. */
@@ -110,26 +108,14 @@ export class AgentPoolDriver
     call: RemoveCall<AgentPoolSnapshot>,
   ): Promise<Accepted> {
     await this.#prune(call);
-    const links: string[] = [];
-    await eachMachine(machines, async (machine) => {
+    return operateEach(machines, async (machine) => {
       const vm = call.snapshot.vms.find((candidate) => candidate.machine.id === machine.id);
-      const link = vm && (await this.#deleteVm(vm, call.signal))?.token;
-      if (link !== undefined) links.push(link);
+      return vm && this.#deleteVm(vm, call.signal);
     });
-    return links.length === 0 ? {} : { token: links.join(' ') };
   }
 
-  /** Each VM's delete is an operation of its own, so the token is a list of links. */
-  async poll(token: string, { signal }: DriverCall): Promise<PollResult> {
-    const results = await pMap(
-      token.split(' '),
-      (link) => this.services.arm.poll(link, { groupId: this.id, signal }).catch(ignoreNotFound),
-      { concurrency: POLLS_AT_ONCE },
-    );
-    const failed = results.find((result) => result?.status === 'failed');
-    // Never sent again: the name of a VM that did go may by now be a new VM's.
-    if (failed) return { ...failed, retry: false };
-    return results.find((result) => result?.status === 'running') ?? { status: 'done' };
+  poll(token: string, { signal }: DriverCall): Promise<PollResult> {
+    return pollEach(this.services.arm, token, { groupId: this.id, signal });
   }
 
   markMachines(

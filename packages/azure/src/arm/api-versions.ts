@@ -14,7 +14,7 @@ const SERVICES: readonly [resource: RegExp, service: keyof AzureApiVersions][] =
 const OPERATION = /\/locations\/[^/]+\/\w*operation\w*\//i;
 /** Asked in the one version that every cloud serves. */
 const ONE_VERSION =
-  /^Microsoft\.(Authorization\/permissions|Compute\/virtualMachineScaleSets\/[^/]+\/networkInterfaces)$/i;
+  /^Microsoft\.(Authorization\/permissions|Insights\/.+|Compute\/virtualMachineScaleSets\/[^/]+\/networkInterfaces)$/i;
 const VERSION = /(?<=[?&]api(?:-|%2D)version=)[^&]*/i;
 
 /** The Compute SDK has its versions built in and takes no others, so they are replaced in the URL. */

@@ -18,7 +18,14 @@ export interface Compute {
   readonly usage: Client['usage'];
   readonly virtualMachines: Pick<
     Client['virtualMachines'],
-    'list' | 'get' | 'instanceView' | 'delete'
+    | 'list'
+    | 'listAll'
+    | 'get'
+    | 'instanceView'
+    | 'createOrUpdate'
+    | 'start'
+    | 'deallocate'
+    | 'delete'
   >;
   readonly virtualMachineScaleSets: Pick<
     Client['virtualMachineScaleSets'],
@@ -54,6 +61,10 @@ export function connectCompute(
       get: vms.get.bind(null, context),
       instanceView: vms.instanceView.bind(null, context),
       delete: vms.$delete.bind(null, context),
+      listAll: vms.listAll.bind(null, context),
+      createOrUpdate: vms.createOrUpdate.bind(null, context),
+      start: vms.start.bind(null, context),
+      deallocate: vms.deallocate.bind(null, context),
     },
     virtualMachineScaleSets: {
       list: sets.list.bind(null, context),

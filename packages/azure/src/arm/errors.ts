@@ -31,8 +31,10 @@ const LONGEST_RETRY_AFTER_MS = 60 * 60_000;
 const knownCode = ({ code, message }: ArmFault): ErrorCode | undefined =>
   codeOf(String(code), String(message));
 
-const isShortage = (fault: ArmFault): boolean =>
-  ['out-of-capacity', 'quota-exceeded'].includes(knownCode(fault) ?? '');
+export const hasRunOut = (code: ErrorCode | undefined): boolean =>
+  code === 'out-of-capacity' || code === 'quota-exceeded';
+
+const isShortage = (fault: ArmFault): boolean => hasRunOut(knownCode(fault));
 
 /** AKS quotes the errors of Compute and Network in its own message, as `Code="…"`. */
 function shortageQuotedIn(message = ''): ArmFault | undefined {

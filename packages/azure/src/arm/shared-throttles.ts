@@ -22,8 +22,8 @@ export const isOwnBucket = ({ policy }: Bucket): boolean => /Resource$/i.test(po
 
 /** Who else shares the limit behind a 429. With no buckets listed, the limit is ARM's own. */
 function sharedBy(request: CloudRequest, headers: ReplyHeaders | undefined): string | undefined {
-  // Its service has limits of its own, and nothing may wait for a check.
-  if (request.operation === 'permissions.list') return undefined;
+  // Their services have limits of their own, and nothing may wait for a check.
+  if (/^(permissions|activityLogs)\./.test(request.operation)) return undefined;
   const empty = bucketsOf(headers)?.filter(({ left }) => left === 0);
   if (!empty) return directionOf(request);
   return empty.length > 0 && empty.every(isOwnBucket) ? undefined : request.operation;

@@ -55,3 +55,13 @@ export const AGENT_POOL_NEEDS: Needs = {
     'Microsoft.Network/networkInterfaces/delete': "a deleted VM's NICs are left behind",
   },
 };
+
+export const PLAIN_VM_NEEDS: Needs = {
+  here: {
+    ...LOOSE_VMS,
+    'Microsoft.Compute/virtualMachines/instanceView/read': 'a failed launch is not noticed',
+    'Microsoft.Compute/virtualMachines/write': GROWING,
+    'Microsoft.Network/networkInterfaces/write': GROWING,
+    'Microsoft.Compute/virtualMachines/delete': DELETING,
+  },
+};

@@ -131,7 +131,7 @@ export class ScaleSetDriver extends AzureGroupDriver implements Contract {
     { snapshot, signal }: Call,
   ): Promise<Map<string, boolean>> {
     const { set, model } = snapshot;
-    if (!set.latestImage || !mayDrift(set)) return new Map();
+    if (!mayDrift(set)) return new Map();
     const location = await this.services.catalogue.locationOf(model, signal);
     return imageDrift(this.services, set.latestImage, machines, {
       location,

@@ -1,6 +1,6 @@
 import type { VirtualMachineScaleSet } from '@azure/arm-compute';
 import { type LatestImage, latestImageOf } from '../image-drift.js';
-import type { MachineModel } from '../template/machine-model.js';
+import { type MachineModel, traitsOf } from '../template/machine-model.js';
 import { lastingTags, rollMarkOf } from '../template/tags.js';
 
 /** The little that is kept of a scale set's model. */
@@ -71,12 +71,6 @@ function hazardsOf(set: VirtualMachineScaleSet): string[] {
 }
 
 function modelOf(set: VirtualMachineScaleSet): MachineModel {
-  const profile = set.virtualMachineProfile;
-  const disk = profile?.storageProfile?.osDisk;
-  const nics = profile?.networkProfile?.networkInterfaceConfigurations;
-  const addresses = (nics?.find(({ primary }) => primary) ?? nics?.[0])?.ipConfigurations?.filter(
-    ({ privateIPAddressVersion }) => privateIPAddressVersion !== 'IPv6',
-  );
   const names =
     set.sku?.name === 'Mix'
       ? (set.skuProfile?.vmSizes ?? []).map(({ name }) => name)
@@ -84,15 +78,7 @@ function modelOf(set: VirtualMachineScaleSet): MachineModel {
   return {
     sizes: names.filter((name) => name !== undefined),
     location: set.location,
-    os:
-      profile?.osProfile?.windowsConfiguration || disk?.osType === 'Windows' ? 'windows' : 'linux',
-    spot: profile?.priority === 'Spot',
-    osDisk: {
-      sizeGiB: disk?.diskSizeGB,
-      ephemeral: disk?.diffDiskSettings?.option === 'Local',
-      storageTier: disk?.managedDisk?.storageAccountType,
-    },
-    secondaryAddresses: addresses && addresses.length - 1,
+    ...traitsOf(set.virtualMachineProfile),
     tags: lastingTags(set.tags),
   };
 }

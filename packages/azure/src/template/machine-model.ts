@@ -1,3 +1,5 @@
+import type { VirtualMachine, VirtualMachineScaleSetVMProfile } from '@azure/arm-compute';
+
 /** What a group's next VM would be like. Scale sets, agent pools and VMs pools all fill it. */
 export interface MachineModel {
   /** One size, or those of an instance mix. */
@@ -29,5 +31,27 @@ export interface MachineModel {
     readonly mode?: string;
     /** Of Kubernetes, such as `1.33`. */
     readonly version?: string;
+  };
+}
+
+/** What a scale set's VM profile and a plain VM's model say alike. */
+export function traitsOf(
+  profile: VirtualMachineScaleSetVMProfile | Partial<VirtualMachine> | undefined,
+): Pick<MachineModel, 'os' | 'spot' | 'osDisk' | 'secondaryAddresses'> {
+  const disk = profile?.storageProfile?.osDisk;
+  const nics = profile?.networkProfile?.networkInterfaceConfigurations;
+  const addresses = (nics?.find(({ primary }) => primary) ?? nics?.[0])?.ipConfigurations?.filter(
+    ({ privateIPAddressVersion }) => privateIPAddressVersion !== 'IPv6',
+  );
+  return {
+    os:
+      profile?.osProfile?.windowsConfiguration || disk?.osType === 'Windows' ? 'windows' : 'linux',
+    spot: profile?.priority === 'Spot',
+    osDisk: {
+      sizeGiB: disk?.diskSizeGB,
+      ephemeral: disk?.diffDiskSettings?.option === 'Local',
+      storageTier: disk?.managedDisk?.storageAccountType,
+    },
+    secondaryAddresses: addresses && addresses.length - 1,
   };
 }
