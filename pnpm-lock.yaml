@@ -135,6 +135,9 @@ importers:
 
   examples:
     dependencies:
+      '@aws-sdk/client-dynamodb':
+        specifier: ^3.1178.0
+        version: 3.1189.0
       '@nodegroups/aws':
         specifier: workspace:^
         version: link:../packages/aws
