@@ -1,5 +1,6 @@
 import type { Instance } from '../../api/node-group.js';
 import type { Failure } from '../../errors.js';
+import { unreadWrites } from '../../model/recent-writes.js';
 import { findNode } from '../../model/view.js';
 import type { RequestOf } from '../../model/write.js';
 import { namedMembers } from '../../model/writes/kind.js';
@@ -17,7 +18,7 @@ export interface Rolling {
   /** Throws if an id that the group does not list was never its own. Unless `isStrict`, only if that is plain. */
   assertDeparted(ids: readonly string[], isStrict: boolean, signal: AbortSignal): Promise<void>;
   whyNot(signal: AbortSignal): Promise<Failure | undefined>;
-  /** As the last read shows it. */
+  /** As the last read shows it, or as we have stored it since. */
   mark(): string | undefined;
   store(request: Omit<RequestOf<'mark'>, 'kind'>): Promise<unknown>;
   warn(message: string): void;
@@ -43,7 +44,11 @@ export function rollingOf(group: GroupRunner): Rolling {
       group.call('whyNotRoll', signal, async (call) =>
         driver.whyNotRoll?.({ ...call, snapshot: group.snapshot }),
       ),
-    mark: () => group.model.reading.rollMark,
+    mark() {
+      const { write } =
+        unreadWrites(group.model).findLast((it) => it.write.kind === 'mark' && !it.inDoubt) ?? {};
+      return write?.kind === 'mark' ? write.mark : group.model.reading.rollMark;
+    },
     store: (request) => submit(group, { kind: 'mark', ...request }),
     warn: (message) => context.emit({ type: 'warning', groupId, message }),
   };
