@@ -13,6 +13,9 @@ import { connectionOver, connectionTo, type FakeAwsConnection } from './connecti
 import { instanceReads } from './ec2/instance-reads.js';
 import { failHealthCheck, instanceWrites, terminate } from './ec2/instance-writes.js';
 import { type Ec2Instance, GROUP_NAME_TAG } from './ec2/instances.js';
+import { launchActions } from './ec2/launches.js';
+import type { AwsBootFailure, FakeEc2Group, PlainGroup } from './ec2/plain-group.js';
+import { asEc2 } from './ec2/rate-limits.js';
 import { templateWrites } from './ec2/template-writes.js';
 import { ec2Actions } from './ec2-actions.js';
 import {
@@ -32,16 +35,20 @@ import {
   providerIdOf,
 } from './group-record.js';
 import { eksActions, pricingActions, quotaActions } from './json-actions.js';
-import type { AwsStockOut } from './launcher.js';
+import { type AwsStockOut, Launcher } from './launcher.js';
 import { type FakeAwsMachine, toMachine } from './machine.js';
 import { ec2Event, type FakeAwsEvent, maintenanceEvent } from './notices.js';
 import { Refusal } from './protocol.js';
 import { seedGroup } from './seed.js';
 import { DEFAULT_SETTINGS, type FakeAwsSettings } from './settings.js';
 import type { SimulatedGroup } from './simulated-group.js';
-import { updateGroupImage } from './update-image.js';
+import { updateGroupImage, updateTemplate } from './update-image.js';
 import { type AwsResize, World } from './world.js';
 
+const BOOT_FAILURE = {
+  code: 'Client.InternalError',
+  message: 'Client.InternalError: Client error on launch',
+};
 const SPOT_WARNING_MS = 2 * 60_000;
 const MAINTENANCE_WARNING_MS = 14 * 24 * 3_600_000;
 
@@ -56,7 +63,7 @@ export interface AwsRefusal extends AwsCallFilter {
 }
 
 /**
- * A stateful model of Auto Scaling in one account and region, behind the real SDK clients. Each
+ * A stateful model of Auto Scaling and EC2 in one account and region, behind the real SDK clients. Each
  * method that arms a fault returns the way to disarm it.
  */
 export class FakeAws {
@@ -83,12 +90,13 @@ export class FakeAws {
         ...settingActions(this.#groups),
         ...lifeCycleActions(world, this.#groups),
       },
-      ec2: {
+      ec2: asEc2(world, {
+        ...launchActions(world),
         ...ec2Actions(world),
         ...instanceReads(world),
         ...instanceWrites(world, this.#groups),
         ...templateWrites(world),
-      },
+      }),
       eks: eksActions(world),
       pricing: pricingActions(world),
       servicequotas: quotaActions(world),
@@ -133,9 +141,20 @@ export class FakeAws {
 
   addAutoScalingGroup(description: FakeAutoScalingGroup): void {
     const { name } = description;
-    if (this.hasGroup(name))
-      throw new CloudError('conflict', `the simulation has a group "${name}" already`);
+    this.#assertFree(name);
     this.#groups.set(name, seedGroup(this.#world, description));
+  }
+
+  /**
+   * Prepares for a group of plain instances. `machines`, `updateImage` and the stock-outs then take its
+   * name. Spread the result into the group's definition.
+   */
+  addEc2Group({ name, ...data }: FakeEc2Group): { name: string; launchTemplate: { name: string } } {
+    this.#assertFree(name);
+    const instanceType = data.requirements ? undefined : 'm5.large';
+    this.catalogue.addLaunchTemplate(name, { instanceType, ...given(data) });
+    this.#world.plainGroups.set(name, { launcher: new Launcher(this.#world) });
+    return { name, launchTemplate: { name } };
   }
 
   hasGroup(name: string): boolean {
@@ -144,6 +163,7 @@ export class FakeAws {
 
   /** The truth, however far reads lag. */
   machines(group: string): FakeAwsMachine[] {
+    if (this.#plain(group)) return this.#world.plainInstances(group).map((it) => toMachine(it));
     return this.#group(group).record.instances.flatMap((member) => {
       const instance = this.#world.instances.get(member.instanceId);
       return instance ? toMachine(instance, member) : [];
@@ -194,7 +214,7 @@ export class FakeAws {
 
   /** Takes a machine away, as EC2 does a spot instance. Its group then launches another. */
   evict(providerId: string): void {
-    terminate(this.#groups, this.#inEc2(providerId), 'eviction');
+    terminate(this.#world, this.#groups, this.#inEc2(providerId), 'eviction');
   }
 
   /** The warning that EC2 sends. Two minutes later it takes the machine away. */
@@ -203,7 +223,7 @@ export class FakeAws {
     const { timeline, instances } = this.#world;
     timeline.after(SPOT_WARNING_MS, () => {
       const doomed = instances.get(instance.instanceId);
-      if (doomed) terminate(this.#groups, doomed, 'eviction');
+      if (doomed) terminate(this.#world, this.#groups, doomed, 'eviction');
     });
     const detail = { 'instance-action': 'terminate' };
     return ec2Event(this.#world, instance, 'EC2 Spot Instance Interruption Warning', detail);
@@ -227,7 +247,8 @@ export class FakeAws {
 
   /** The group launches a new image from now on, which makes its machines outdated. */
   updateImage(group: string): void {
-    updateGroupImage(this.#world.catalogue, this.#group(group));
+    if (this.#plain(group)) updateTemplate(this.#world.catalogue, group);
+    else updateGroupImage(this.#world.catalogue, this.#group(group));
   }
 
   /** Launches a replacement, and terminates the machine later if the group then has too many. */
@@ -268,9 +289,21 @@ export class FakeAws {
     group.changeInstances([instanceId], { lifecycleState });
   }
 
-  /** Increases are accepted, and their launches fail. The group keeps trying. */
+  /**
+   * Increases are accepted, and their launches fail. An Auto Scaling group keeps trying, and has one
+   * stock-out at a time. A plain group's add up, and keep its stopped instances from starting too.
+   */
   runOutOfCapacity(group: string, stockOut: AwsStockOut = {}): void {
-    this.#group(group).launcher.stockOut = stockOut;
+    const plain = this.#plain(group);
+    if (plain) plain.launcher.stockOuts.unshift(stockOut);
+    else this.#group(group).launcher.stockOuts = [stockOut];
+  }
+
+  /** EC2 accepts a plain group's launches and terminates the instances before they run, until `restoreCapacity`. */
+  failBoots(group: string, failure: AwsBootFailure = BOOT_FAILURE): void {
+    const plain = this.#plain(group);
+    if (!plain) throw new CloudError('not-found', `the simulation has no plain group "${group}"`);
+    plain.bootFailure = failure;
   }
 
   /** Increases are accepted, and nothing is launched until `restoreCapacity`. */
@@ -279,8 +312,12 @@ export class FakeAws {
   }
 
   restoreCapacity(group: string): void {
+    if (this.#plain(group)) {
+      this.#world.plainGroups.set(group, { launcher: new Launcher(this.#world) });
+      return;
+    }
     const found = this.#group(group);
-    found.launcher.stockOut = undefined;
+    found.launcher.stockOuts = [];
     found.isHeld = false;
     found.steer();
   }
@@ -326,13 +363,16 @@ export class FakeAws {
       );
     const { handlers } = this.#gateway;
     handlers.set(action, handler);
-    return () => void (handlers.get(action) === handler && handlers.delete(action));
+    return () => {
+      if (handlers.get(action) === handler) handlers.delete(action);
+    };
   }
 
   /** Disarms every injected fault and stock-out. */
   clearFaults(): void {
     this.#gateway.faults.clear();
     for (const { name } of this.#current.records()) this.restoreCapacity(name);
+    for (const name of this.#world.plainGroups.keys()) this.restoreCapacity(name);
   }
 
   #arm(name: AwsCall['fault'], filter: AwsCallFilter, interfere: Interference): () => void {
@@ -342,6 +382,15 @@ export class FakeAws {
   get #current(): World {
     this.#world.timeline.catchUp();
     return this.#world;
+  }
+
+  #assertFree(name: string): void {
+    if (this.hasGroup(name) || this.#plain(name))
+      throw new CloudError('conflict', `the simulation has a group "${name}" already`);
+  }
+
+  #plain(name: string): PlainGroup | undefined {
+    return this.#current.plainGroups.get(name);
   }
 
   #group(name: string): SimulatedGroup {

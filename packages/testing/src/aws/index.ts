@@ -6,6 +6,7 @@ export type {
 } from './catalogue.js';
 export type { FakeAwsConnection } from './connection.js';
 export { type AwsRefusal, FakeAws } from './fake-aws.js';
+export type { AwsBootFailure, FakeEc2Group } from './ec2/plain-group.js';
 export type { AwsCall, AwsCallFilter, AwsHandler } from './gateway.js';
 export type {
   FakeAutoScalingGroup,

@@ -12,6 +12,10 @@ export interface AwsStockOut {
   readonly available?: number | undefined;
   /** Defaults to every zone. */
   readonly zone?: string | undefined;
+  /** Defaults to every type. */
+  readonly instanceType?: string | undefined;
+  /** Defaults to both. */
+  readonly market?: 'on-demand' | 'spot' | undefined;
 }
 
 export interface LaunchError {
@@ -20,9 +24,13 @@ export interface LaunchError {
   readonly zone: string;
 }
 
+type Wanted = Pick<InstanceRecord, 'instanceType' | 'zone' | 'spot'>;
+type Reason = Omit<LaunchError, 'zone'>;
+
 /** EC2's side of a group's launches: which instances come, and why the rest do not. */
 export class Launcher {
-  stockOut: AwsStockOut | undefined;
+  /** The first that fits decides. */
+  stockOuts: AwsStockOut[] = [];
   readonly #world: World;
   #launched = 0;
 
@@ -39,22 +47,31 @@ export class Launcher {
   ): { instances: InstanceRecord[]; errors: LaunchError[] } {
     const instances: InstanceRecord[] = [];
     const errors: LaunchError[] = [];
-    const usage = this.#vCpusInUse(starting);
+    const refusalOf = this.admitter(starting);
     let open = zones;
     for (let left = units; left > 0 && open.length > 0;) {
       const instance = this.#describe(group, open[this.#launched % open.length] ?? '');
-      const refusal = this.#refusalOf(instance, usage);
+      const refusal = refusalOf(instance);
       if (refusal) {
         errors.push({ ...refusal, zone: instance.zone });
         open = open.filter((zone) => zone !== instance.zone);
       } else {
         instances.push(instance);
-        this.#charge(instance, usage);
         this.#launched++;
         left -= instance.weight ?? 1;
       }
     }
     return { instances, errors };
+  }
+
+  /** For one request: takes capacity and quota for each instance, or says why there is none. */
+  admitter(starting: readonly InstanceRecord[] = []): (instance: Wanted) => Reason | undefined {
+    const usage = this.#vCpusInUse(starting);
+    return (instance) => {
+      const refusal = this.#refusalOf(instance, usage);
+      if (!refusal) this.#charge(instance, usage);
+      return refusal;
+    };
   }
 
   #describe(group: GroupRecord, zone: string): InstanceRecord {
@@ -83,9 +100,9 @@ export class Launcher {
   }
 
   #refusalOf(
-    { instanceType, zone, spot }: InstanceRecord,
+    { instanceType, zone, spot }: Wanted,
     usage: ReadonlyMap<string, number>,
-  ): Omit<LaunchError, 'zone'> | undefined {
+  ): Reason | undefined {
     if (instanceType === '') {
       const message = 'The specified instance requirements match no instance type.';
       return { code: 'InvalidFleetConfiguration', message };
@@ -102,10 +119,17 @@ export class Launcher {
       return { code: 'VcpuLimitExceeded', message };
     }
 
-    const { stockOut } = this;
-    if (!stockOut || (stockOut.zone ?? zone) !== zone) return undefined;
+    const market = spot ? 'spot' : 'on-demand';
+    const at = this.stockOuts.findIndex(
+      (it) =>
+        (it.zone ?? zone) === zone &&
+        (it.instanceType ?? instanceType) === instanceType &&
+        (it.market ?? market) === market,
+    );
+    const stockOut = this.stockOuts[at];
+    if (!stockOut) return undefined;
     const { available = 0, code = 'InsufficientInstanceCapacity' } = stockOut;
-    if (available > 0) return void (this.stockOut = { ...stockOut, available: available - 1 });
+    if (available > 0) return void (this.stockOuts[at] = { ...stockOut, available: available - 1 });
     const usual = `We currently do not have sufficient ${instanceType} capacity in the Availability Zone you requested (${zone}).`;
     return { code, message: stockOut.message ?? (stockOut.code ? `${code} - refused.` : usual) };
   }
@@ -116,10 +140,12 @@ export class Launcher {
     const listed = this.#world.records().flatMap(({ instances }) => instances);
     for (const instance of [...listed, ...starting])
       if (!isLeaving(instance)) this.#charge(instance, usage);
+    for (const instance of this.#world.plainInstances())
+      if (/pending|running/.test(instance.state)) this.#charge(instance, usage);
     return usage;
   }
 
-  #charge({ instanceType, spot }: InstanceRecord, usage: Map<string, number>): void {
+  #charge({ instanceType, spot }: Wanted, usage: Map<string, number>): void {
     const code = quotaCodeOf(instanceType, spot);
     usage.set(code, (usage.get(code) ?? 0) + this.#vCpusOf(instanceType));
   }

@@ -1,4 +1,5 @@
-import type { Ec2Instance } from './ec2/instances.js';
+import { given } from '../simulation/given.js';
+import { type Ec2Instance, isEnding } from './ec2/instances.js';
 import { type InstanceRecord, isLeaving, providerIdOf } from './group-record.js';
 
 /** An instance as it truly is, however far reads lag. */
@@ -9,6 +10,7 @@ export interface FakeAwsMachine {
   readonly instanceType: string;
   readonly zone: string;
   readonly state: 'creating' | 'running' | 'deleting';
+  /** Outside Auto Scaling, EC2's own state, such as `stopped`. */
   readonly lifecycleState: string;
   readonly protected: boolean;
   readonly spot: boolean;
@@ -16,12 +18,15 @@ export interface FakeAwsMachine {
   readonly address: string;
   readonly imageId: string;
   readonly tags: Readonly<Record<string, string>>;
+  /** What its launch gave it, in place of the template's. */
+  readonly userData?: string | undefined;
 }
 
-export function toMachine(instance: Ec2Instance, member: InstanceRecord): FakeAwsMachine {
+export function toMachine(instance: Ec2Instance, member?: InstanceRecord): FakeAwsMachine {
   const { instanceId, instanceType, zone, spot, hostname, address, imageId, tags } = instance;
-  const { lifecycleState } = member;
-  const unlessLeaving = lifecycleState.startsWith('Pending') ? 'creating' : 'running';
+  const { lifecycleState = instance.state } = member ?? {};
+  const isDeleting = member ? isLeaving(member) : isEnding(instance);
+  const unlessLeaving = /^pending/i.test(lifecycleState) ? 'creating' : 'running';
   return {
     id: providerIdOf(instance),
     instanceId,
@@ -32,8 +37,9 @@ export function toMachine(instance: Ec2Instance, member: InstanceRecord): FakeAw
     address,
     imageId,
     tags,
-    state: isLeaving(member) ? 'deleting' : unlessLeaving,
+    state: isDeleting ? 'deleting' : unlessLeaving,
     lifecycleState,
-    protected: member.protected,
+    protected: member?.protected ?? false,
+    ...given({ userData: instance.userData }),
   };
 }

@@ -51,14 +51,20 @@ export class Params {
     return items;
   }
 
-  /** A list of structures, each of which has the member `key`. */
-  structures(name: string, key: string): Params[] {
+  /** A list of structures, each of which has the member `key`, or else any. */
+  structures(name: string, key?: string): Params[] {
     const items: Params[] = [];
     for (;;) {
       const item = new Params(this.#values, `${this.#prefix}${name}.${items.length + 1}.`);
-      if (item.optional(key) === undefined) return items;
+      if (key === undefined ? item.fingerprint() === '[]' : item.optional(key) === undefined)
+        return items;
       items.push(item);
     }
+  }
+
+  /** Equal for equal parameters. */
+  fingerprint(): string {
+    return JSON.stringify([...this.#values].filter(([name]) => name.startsWith(this.#prefix)));
   }
 }
 

@@ -29,6 +29,10 @@ export interface FakeAwsSettings {
   replacementOverlapMs?: number;
   /** How long an unhealthy instance stays. */
   healthCheckMs?: number;
+  /** Whether EC2 throttles requests and launches at its documented rates. */
+  limitsEc2Rates?: boolean;
+  /** How long an instant fleet can be described. Its token lasts a day. */
+  fleetRecordMs?: number;
 
   // Each of these gives the unfavourable answer to a question that no recording settles.
   /** A batch of terminations that is refused for one id has terminated the instances before it. */
@@ -60,6 +64,8 @@ export const DEFAULT_SETTINGS: Required<FakeAwsSettings> = {
   launchRetryMs: 60_000,
   replacementOverlapMs: 60_000,
   healthCheckMs: 60_000,
+  limitsEc2Rates: true,
+  fleetRecordMs: 4 * 3_600_000,
   refusedBatchTerminatesSome: false,
   replacesSurplus: false,
   repeatedTokenLaunches: false,

@@ -2,11 +2,12 @@ import type { Clock } from '@nodegroups/core';
 import type { FakeRemoval } from '../simulation/removal.js';
 import { Timeline } from '../simulation/timeline.js';
 import { Catalogue } from './catalogue.js';
-import { Instances } from './ec2/instances.js';
+import { type Ec2Instance, GROUP_NAME_TAG, Instances, isEnding } from './ec2/instances.js';
+import { PLAIN_GROUP_TAG, type PlainGroup } from './ec2/plain-group.js';
 import type { FakeManagedNodeGroup, GroupRecord } from './group-record.js';
 import { type FakeAwsSettings, LONGEST_LAG_MS } from './settings.js';
 
-/** A change of a group's desired capacity that the cloud accepted from a client. */
+/** A change of a group's desired capacity, or of a plain group's instances, that the cloud accepted from a client. */
 export interface AwsResize {
   readonly group: string;
   readonly from: number;
@@ -23,6 +24,7 @@ export class World {
   readonly instances: Instances;
   readonly catalogue = new Catalogue();
   readonly managedNodeGroups: FakeManagedNodeGroup[] = [];
+  readonly plainGroups = new Map<string, PlainGroup>();
   readonly removals: FakeRemoval[] = [];
   readonly resizes: AwsResize[] = [];
   /** Each group's recent states, oldest first. `undefined` is its deletion. */
@@ -58,6 +60,24 @@ export class World {
   record(name: string, lagMs = 0): GroupRecord | undefined {
     const then = this.timeline.now() - lagMs;
     return this.#histories.get(name)?.findLast(({ at }) => at <= then)?.record;
+  }
+
+  /** The instances outside Auto Scaling that have not been terminated: all, or those of one group. */
+  plainInstances(group?: string): Ec2Instance[] {
+    return this.instances
+      .all()
+      .filter(({ state, tags }) => state !== 'terminated' && !Object.hasOwn(tags, GROUP_NAME_TAG))
+      .filter(({ tags }) => group === undefined || tags[PLAIN_GROUP_TAG] === group);
+  }
+
+  liveIn(group: string): number {
+    return this.plainInstances(group).filter((it) => !isEnding(it)).length;
+  }
+
+  /** After a client's request to a plain group that had `from` live instances. */
+  noteResize(group: string, from: number): void {
+    const to = this.liveIn(group);
+    if (to !== from) this.resizes.push({ group, from, to, filled: from });
   }
 
   /** Schedules another try at a launch that failed. */

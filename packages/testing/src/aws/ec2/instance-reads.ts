@@ -34,7 +34,7 @@ function valuesOf(instance: Ec2Instance, filter: string): (string | undefined)[]
   ]).get(filter);
 }
 
-function instanceDocument(instance: Ec2Instance): Document {
+export function instanceDocument(instance: Ec2Instance): Document {
   const { instanceId, instanceType, imageId, state, address: privateIpAddress } = instance;
   const attachment = { deviceIndex: 0, attachTime: inSeconds(instance.createdAt) };
   return {
@@ -42,6 +42,7 @@ function instanceDocument(instance: Ec2Instance): Document {
     instanceType,
     imageId,
     instanceState: stateDocument(state),
+    stateReason: instance.bootFailure,
     instanceLifecycle: instance.spot ? 'spot' : undefined,
     placement: { availabilityZone: instance.zone },
     launchTime: inSeconds(instance.startedAt),

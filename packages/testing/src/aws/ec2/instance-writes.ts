@@ -1,14 +1,16 @@
 import type { FakeRemoval } from '../../simulation/removal.js';
 import type { Groups } from '../auto-scaling/arguments.js';
-import { isLeaving } from '../group-record.js';
+import { isLeaving, providerIdOf } from '../group-record.js';
 import { type Action, type Actions, Refusal } from '../protocol.js';
 import type { World } from '../world.js';
 import { named, withTags } from './arguments.js';
 import { stateDocument } from './instance-reads.js';
-import { type Ec2Instance, type Ec2State, GROUP_NAME_TAG } from './instances.js';
+import { type Ec2Instance, type Ec2State, GROUP_NAME_TAG, isEnding } from './instances.js';
+import { PLAIN_GROUP_TAG } from './plain-group.js';
 
-/** Ends an instance behind its group's back. */
+/** An Auto Scaling group launches another. */
 export function terminate(
+  world: World,
   groups: Groups,
   instance: Ec2Instance,
   cause: FakeRemoval['cause'],
@@ -16,6 +18,10 @@ export function terminate(
   const group = groups.get(instance.tags[GROUP_NAME_TAG] ?? '');
   const member = group?.record.instances.find((it) => it.instanceId === instance.instanceId);
   if (member && !isLeaving(member)) group?.terminate([member], cause);
+  if (group || isEnding(instance)) return;
+  const name = instance.tags[PLAIN_GROUP_TAG] ?? '';
+  world.removals.push({ id: providerIdOf(instance), group: name, cause });
+  world.instances.move(instance.instanceId, 'shutting-down', { state: 'terminated' });
 }
 
 /** Its Auto Scaling group, if it has one, replaces it. */
@@ -51,7 +57,19 @@ export function instanceWrites(world: World, groups: Groups): Actions {
 
   return {
     TerminateInstances: stateChange((all) => {
-      for (const instance of all) terminate(groups, instance, 'named');
+      // One that refuses keeps those in its zone, and the others go although the request fails.
+      const refusing = all.filter((it) => it.refusesTermination);
+      const going = all.filter(({ zone }) => !refusing.some((it) => it.zone === zone));
+      for (const [name, members] of Map.groupBy(going, ({ tags }) => tags[PLAIN_GROUP_TAG] ?? '')) {
+        const before = world.liveIn(name);
+        for (const instance of members) terminate(world, groups, instance, 'named');
+        world.noteResize(name, before);
+      }
+      if (refusing[0])
+        throw new Refusal(
+          'OperationNotPermitted',
+          `The instance '${refusing[0].instanceId}' may not be terminated`,
+        );
     }),
 
     StopInstances: stateChange((all) => {
@@ -71,11 +89,25 @@ export function instanceWrites(world: World, groups: Groups): Actions {
     StartInstances: stateChange((all) => {
       assertIn(all, ['stopped', 'pending', 'running']);
       const stopped = all.filter(({ state }) => state === 'stopped');
+      for (const instance of stopped) {
+        const { launcher } = world.plainGroups.get(instance.tags[PLAIN_GROUP_TAG] ?? '') ?? {};
+        const refusal = launcher?.admitter()(instance);
+        if (refusal) throw new Refusal(refusal.code, refusal.message, 500);
+      }
       for (const { instanceId } of stopped) {
         instances.change(instanceId, { startedAt: world.timeline.now() });
         instances.move(instanceId, 'pending', { state: 'running' });
       }
     }),
+
+    ModifyInstanceAttribute: {
+      takes: ['InstanceId', 'DisableApiTermination'],
+      run(params) {
+        const refusesTermination = params.flag('DisableApiTermination.Value');
+        for (const { instanceId } of current([params.text('InstanceId')]))
+          instances.change(instanceId, { refusesTermination });
+      },
+    },
 
     CreateTags: {
       takes: ['ResourceId', 'Tag'],

@@ -1,5 +1,6 @@
 import type { Timeline } from '../../simulation/timeline.js';
 import { type FakeAwsSettings, LONGEST_LAG_MS } from '../settings.js';
+import type { AwsBootFailure } from './plain-group.js';
 
 export type Ec2State =
   'pending' | 'running' | 'stopping' | 'stopped' | 'shutting-down' | 'terminated';
@@ -24,6 +25,9 @@ export interface Ec2Instance extends Launched {
   readonly startedAt: number;
   readonly impaired?: boolean;
   readonly maintenanceAt?: number;
+  readonly userData?: string | undefined;
+  readonly bootFailure?: AwsBootFailure;
+  readonly refusesTermination?: boolean;
 }
 
 export const GROUP_NAME_TAG = 'aws:autoscaling:groupName';
@@ -46,7 +50,7 @@ export class Instances {
   }
 
   /** Reads show it from `at`. */
-  add(launched: Launched & Partial<Ec2Instance>, at = this.#timeline.now()): void {
+  add(launched: Launched & Partial<Ec2Instance>, at = this.#timeline.now()): Ec2Instance {
     const serial = ++this.#addresses;
     const octets = [10, (serial >> 16) & 255, (serial >> 8) & 255, serial & 255];
     const { region } = this.#settings;
@@ -68,6 +72,7 @@ export class Instances {
       },
     };
     this.#histories.set(instance.instanceId, [{ at, instance }]);
+    return instance;
   }
 
   change(id: string, changes: Partial<Ec2Instance>): void {
