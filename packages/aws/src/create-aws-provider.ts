@@ -1,6 +1,7 @@
 import { type CloudProvider, createProvider, type Driver, systemClock } from '@nodegroups/core';
 import { safeEmitter } from '@nodegroups/core/driver';
 import { AwsApi } from './calls/aws-api.js';
+import { commonDriver } from './common-driver.js';
 import type { AutoScalingGroup } from './groups/auto-scaling-group.js';
 import { AutoScaling } from './groups/auto-scaling.js';
 import { parseDiscoverySpec } from './groups/discovery.js';
@@ -9,28 +10,9 @@ import { listGroups } from './groups/listing.js';
 import { planGroup } from './groups/new-group.js';
 import { PermissionCheck } from './groups/permissions.js';
 import { OWNER_TAG } from './groups/tags.js';
-import { InstanceTypeCatalogue } from './instance-types/catalogue.js';
-import { readEvent } from './instances/events.js';
-import { type AwsProviderOptions, checkOptions } from './options.js';
+import { type AwsProviderOptions, checkOptions, DEFAULT_READ_LAG_MS } from './options.js';
 import { allowProbes } from './probe.js';
-import { instanceIdOf } from './provider-id.js';
-import { Prices } from './services/prices.js';
-import { Quotas } from './services/quotas.js';
-import { Candidates } from './template/candidates.js';
-import { CAPACITY_TYPE_LABEL } from './template/managed-node-group.js';
-import { Templates } from './template/templates.js';
-
-const DEFAULT_READ_LAG_MS = 10_000;
-
-const GPU = {
-  labels: ['k8s.amazonaws.com/accelerator'],
-  types: [
-    ...['k80', 'p100', 'v100', 't4', 'a100'].map((model) => `nvidia-tesla-${model}`),
-    ...['a10g', 'l4', 'l40s'].map((model) => `nvidia-${model}`),
-  ],
-};
-
-const SPOT_LABELS = { [CAPACITY_TYPE_LABEL]: 'SPOT', 'karpenter.sh/capacity-type': 'spot' };
+import { servicesOf } from './services/services.js';
 
 function awsDriver(
   options: AwsProviderOptions,
@@ -46,14 +28,13 @@ function awsDriver(
   const permissions = options.checkPermissions
     ? new PermissionCheck(autoScaling, { mayWrite: !options.readOnly })
     : undefined;
-  const types = new InstanceTypeCatalogue(api, clock);
-  const candidates = new Candidates(api, clock, types);
-  const prices = new Prices(api, clock);
+  const services = servicesOf(api, clock, options.templates);
+  const { types, templates, quotas } = services;
   const drivers = new GroupDrivers({
     api,
     autoScaling,
-    templates: new Templates(api, clock, candidates, options.templates),
-    quotas: new Quotas(api, clock, types, candidates),
+    templates,
+    quotas,
     owner: base?.owner,
     growth: options.growth,
     isLocked: options.lock !== undefined,
@@ -61,26 +42,15 @@ function awsDriver(
   });
 
   return {
+    ...commonDriver(api, services, () => autoScaling.account),
     name: 'aws',
-    ownsCalls: true,
-    judgesEffects: true,
     readLagMs,
     listTtlMs: 60_000,
     unsettledTtlMs: 5000,
-    gpu: GPU,
-    machineKey: instanceIdOf,
-    readEvent: async (event) =>
-      readEvent(event, { region: await api.region('autoScaling'), account: autoScaling.account }),
     list: (call) => listGroups({ autoScaling, drivers, permissions, specs, owned, explain }, call),
-    pricing: {
-      hourlyPrice: (query, call) => prices.hourlyPrice(query, call),
-      spotLabels: SPOT_LABELS,
-    },
-    machineTypes: (call) => types.offered(call),
     newGroup:
       base &&
       ((request, call) => planGroup({ api, autoScaling, drivers, types, base }, request, call)),
-    close: () => api.close(),
   };
 }
 

@@ -50,14 +50,16 @@ export interface AwsProviderOptions extends ProviderOptions {
   autoprovisioning?: AwsAutoprovisioning | undefined;
 }
 
+export const DEFAULT_READ_LAG_MS = 10_000;
+
 const ACCOUNT_SETTINGS = ['region', 'profile', 'credentials', 'endpoint'];
 
-function check(name: string, value: unknown, isValid: boolean, rule: string): void {
+export function check(name: string, value: unknown, isValid: boolean, rule: string): void {
   if (!isValid)
     throw new CloudError('invalid-argument', `${name} must be ${rule}, not ${quote(value)}`);
 }
 
-const isName = (value: unknown): boolean => typeof value === 'string' && value !== '';
+export const isName = (value: unknown): boolean => typeof value === 'string' && value !== '';
 
 function checkAutoprovisioning({ owner, launchTemplate, subnetIds }: AwsAutoprovisioning): void {
   check('autoprovisioning.owner', owner, isName(owner), 'a name');

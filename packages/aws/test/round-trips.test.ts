@@ -6,7 +6,9 @@ const latencyMs = 300;
 /** The actions, by the round trip in which they were sent. */
 function chainOf(aws) {
   const rounds = Map.groupBy(aws.calls.splice(0), ({ at }) => at).values();
-  return [...rounds].map((calls) => calls.map((it) => it.operation.split(':')[1]).sort());
+  return [...rounds].map((calls) =>
+    calls.map((it) => it.operation.split(':')[1]).sort((a, b) => a.localeCompare(b)),
+  );
 }
 const [GROUP, ACTIVITIES, WRITE] = [
   'DescribeAutoScalingGroups',

@@ -34,6 +34,8 @@ export interface SendOptions extends Partial<Pick<CloudRequest, 'signal' | 'grou
   readonly immediate?: boolean;
   /** It asks only whether the call is allowed, so a refusal of its arguments is a success. */
   readonly trial?: boolean;
+  /** EC2 limits each action apart, so the throttling of this one slows no other. */
+  readonly hasOwnRate?: boolean;
 }
 
 export interface AwsApiOptions
@@ -51,6 +53,8 @@ interface Untyped {
   readonly client: { send(command: unknown, options: { abortSignal: AbortSignal }): unknown };
 }
 
+/** How a trial that is allowed ends. */
+const ALLOWED = /^(ValidationError|DryRunOperation)$/;
 const DEFAULT_ATTEMPTS = 4;
 /** A throttled reply is a lone one if the service's last was this long ago. */
 const LONE_THROTTLE_MS = 60_000;
@@ -82,9 +86,12 @@ export class AwsApi {
   readonly #patient: CloudCalls;
   readonly #immediate: CloudCalls;
   readonly #clock: Clock;
-  readonly #throttledAt = new Map<Service, number>();
+  readonly #throttledAt = new Map<string, number>();
+  readonly #home: Service;
 
-  constructor(options: AwsApiOptions) {
+  /** `home` is the service that has the groups. */
+  constructor(options: AwsApiOptions, home: Service = 'autoScaling') {
+    this.#home = home;
     const delay = (this.#delay = options.retryDelay ?? new CrossRequestRetryDelay(options));
     this.#clock = options.clock ?? systemClock;
     this.#clients = new LazyClients(options);
@@ -108,16 +115,17 @@ export class AwsApi {
     service: S,
     action: A,
     input: Input<S, A>,
-    { immediate, trial, kind, groupId, signal }: SendOptions = {},
+    { immediate, trial, hasOwnRate, kind, groupId, signal }: SendOptions = {},
     prepare?: (command: Command<S, A>, client: AwsClients[S]) => void,
   ): Promise<Output<S, A>> {
     const connection: unknown = await abortable(this.#clients.get(service), signal);
     const { sdk, client } = connection as Untyped;
     const Command = sdk[`${action}Command`];
+    const throttleClass = hasOwnRate ? `${service}:${action}` : service;
     const request: CloudRequest = {
       operation: `${SERVICES[service].iamPrefix}:${action}`,
       kind: kind ?? (/^(Describe|Get|List)/.test(action) ? 'read' : 'write'),
-      throttleClass: service,
+      throttleClass,
       groupId,
       signal,
     };
@@ -131,15 +139,15 @@ export class AwsApi {
         return (await client.send(command, { abortSignal })) as Output<S, A>;
       } catch (thrown) {
         const error = classify(thrown, request);
-        if (trial && error.cloudCode === 'ValidationError') return {} as Output<S, A>;
-        if (error.code === 'throttled') this.#noteThrottled(service);
+        if (trial && ALLOWED.test(error.cloudCode ?? '')) return {} as Output<S, A>;
+        if (error.code === 'throttled') this.#noteThrottled(throttleClass);
         throw error;
       }
     });
   }
 
   /** The region in which a service is called. */
-  async region(service: Service): Promise<string> {
+  async region(service = this.#home): Promise<string> {
     return (await this.#clients.get(service)).region;
   }
 
@@ -151,10 +159,10 @@ export class AwsApi {
   }
 
   /** Its own retry deals with a lone one, which would be a large share of a quiet provider's calls. */
-  #noteThrottled(service: Service): void {
+  #noteThrottled(throttleClass: string): void {
     const now = this.#clock.now();
-    if (now - (this.#throttledAt.get(service) ?? -Infinity) < LONE_THROTTLE_MS)
-      this.#delay.backoff(service).reportThrottled();
-    this.#throttledAt.set(service, now);
+    if (now - (this.#throttledAt.get(throttleClass) ?? -Infinity) < LONE_THROTTLE_MS)
+      this.#delay.backoff(throttleClass).reportThrottled();
+    this.#throttledAt.set(throttleClass, now);
   }
 }

@@ -66,9 +66,12 @@ export function classify(thrown: unknown, { operation, kind }: CloudRequest): Cl
   });
 }
 
+export const isShortage = (code: ErrorCode | undefined): boolean =>
+  code === 'out-of-capacity' || code === 'quota-exceeded';
+
 function shortageOf(cloudCode = ''): ErrorCode | undefined {
   const code = match(CLOUD_CODES, cloudCode);
-  return code === 'out-of-capacity' || code === 'quota-exceeded' ? code : undefined;
+  return isShortage(code) ? code : undefined;
 }
 
 /** Why a launch failed, in AWS's own words. */
@@ -84,6 +87,13 @@ export function launchFailureOf(text: string, givenCode?: string): Failure {
     message,
     cloudCode: givenCode ?? shortage ?? 'LaunchFailed',
   };
+}
+
+/** A fleet lists among its errors whatever a request to launch could be refused for. */
+export function fleetFailureOf(text: string, cloudCode = 'LaunchFailed'): Failure {
+  const failure = launchFailureOf(text, cloudCode);
+  const code = match(CLOUD_CODES, cloudCode);
+  return isShortage(failure.code) || !code ? failure : { ...failure, code };
 }
 
 /** A field that AWS always sends. Taking its absence for "none" could cost machines. */

@@ -21,7 +21,8 @@ export async function writeGroupTag(
   const tag = { ResourceId: name, ResourceType: 'auto-scaling-group', Key: key };
   if (value === undefined) {
     try {
-      return void (await autoScaling.send('DeleteTags', { Tags: [tag] }, options));
+      await autoScaling.send('DeleteTags', { Tags: [tag] }, options);
+      return;
     } catch (thrown) {
       if (toCloudError(thrown).code !== 'permission-denied') throw thrown;
     }

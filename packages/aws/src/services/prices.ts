@@ -56,7 +56,7 @@ export class Prices {
   }
 
   async hourlyPrice(query: PriceQuery, call: DriverCall): Promise<number | undefined> {
-    const home = await this.#api.region('autoScaling');
+    const home = await this.#api.region();
     const { instanceType, os, zone, region = home } = query;
     const place = query.spot ? region : placeOf(region, zone);
     const key = `${place} ${os} ${instanceType}`;

@@ -25,7 +25,10 @@ const FAMILIES: readonly (readonly [RegExp, name: string, onDemand: string, spot
   [/^(?!mac)[acdhimrtz]/, 'Standard', 'L-1216C47A', 'L-34B43A08'],
 ];
 
-function quotaFor(instanceType: string, spot: boolean): { code: string; name: string } | undefined {
+export function quotaFor(
+  instanceType: string,
+  spot: boolean,
+): { code: string; name: string } | undefined {
   const [, family, onDemandCode, spotCode] = FAMILIES.find(([it]) => it.test(instanceType)) ?? [];
   const code = spot ? spotCode : onDemandCode;
   if (code === undefined) return undefined;

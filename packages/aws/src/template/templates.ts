@@ -78,7 +78,7 @@ export class Templates {
       diskGiB: managed?.diskGiB,
     };
     const os = imageFamilyOf(first, setup) === 'windows' ? 'windows' : 'linux';
-    const region = await this.#api.region('autoScaling');
+    const region = await this.#api.region();
     const zoneId = zoneIds?.get(zone);
     return {
       ...smallestOf(candidates.map((candidate) => sizeOf(candidate, setup))),
