@@ -45,8 +45,8 @@ it("has in each statement of the manual's policy just the calls that its feature
   for (const [Sid, use] of Object.entries(features)) {
     await clock.run(use());
     await after();
-    const made = new Set(aws.calls.map(({ operation }) => operation));
-    statements.push({ Sid, Effect: 'Allow', Action: [...made.difference(allowed)].sort() });
+    const made = [...new Set(aws.calls.map(({ operation }): string => operation))].sort();
+    statements.push({ Sid, Effect: 'Allow', Action: made.filter((it) => !allowed.has(it)) });
     for (const action of made) allowed.add(action);
   }
 
