@@ -23,6 +23,7 @@ export { ROLL_TAG } from './model/roll-mark.js';
 export { NodeGroupHandle } from './provider/handle.js';
 export { parseBoolean } from './parse/boolean.js';
 export { readDataFile, readTextFile } from './parse/config-file.js';
+export { faultAt, type IniEntry, type IniSection, parseIni, readIniFile } from './parse/ini.js';
 export { parseBounds } from './parse/node-group-spec.js';
 export { checkPlainGroups, PLAIN_TAGS, type PlainGroup } from './parse/plain-groups.js';
 export { isValidLabel, isValidTaint } from './template/labels.js';

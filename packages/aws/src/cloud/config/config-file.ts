@@ -1,5 +1,12 @@
 import { CloudError } from '@nodegroups/core';
-import { quote, readTextFile, reviseError, toCloudError } from '@nodegroups/core/driver';
+import {
+  faultAt,
+  type IniEntry,
+  type IniSection,
+  parseIni,
+  quote,
+  readIniFile,
+} from '@nodegroups/core/driver';
 import type * as z from 'zod';
 import {
   checkCloudConfig,
@@ -7,7 +14,6 @@ import {
   globalSchema,
   overrideSchema,
 } from './cloud-config.js';
-import { faultAt, type IniEntry, type IniSection, parseIni } from './ini.js';
 
 /** Settings that real files carry, and that change nothing here. */
 const IGNORED_KEYS = new Set([
@@ -77,22 +83,9 @@ function readOverride({ label, line, entries }: IniSection): Record<string, unkn
   return override;
 }
 
-/**
- * Reads the text of an INI cloud config. Names are read in any case, `;` and `#` start comments,
- * values may be quoted, and an empty value means none.
- *
- * An unknown key, a bad value, two values for one setting and a text with no section are refused.
- * The keys `SigningName`, `SigningMethod`, `DisableStrictZoneCheck` and
- * `SupportedTopologyInstanceTypePattern` are ignored.
- *
- * @throws CloudError `invalid-config`, naming the line and the setting.
- */
-export function parseCloudConfig(text: string): CloudConfig {
-  if (typeof text !== 'string')
-    throw new CloudError('invalid-argument', `a cloud config must be text, not ${quote(text)}`);
+function toCloudConfig(sections: readonly IniSection[]): CloudConfig {
   const globals: IniSection[] = [];
   const overrides: IniSection[] = [];
-  const sections = parseIni(text);
   // More likely a failed export than a wish to lose the role and work in the default account.
   if (sections.length === 0) throw faultAt(1, 'the config is empty: it needs at least [Global]');
 
@@ -111,13 +104,23 @@ export function parseCloudConfig(text: string): CloudConfig {
   });
 }
 
+/**
+ * Reads the text of an INI cloud config. Names are read in any case, `;` and `#` start comments,
+ * values may be quoted, and an empty value means none.
+ *
+ * An unknown key, a bad value, two values for one setting and a text with no section are refused.
+ * The keys `SigningName`, `SigningMethod`, `DisableStrictZoneCheck` and
+ * `SupportedTopologyInstanceTypePattern` are ignored.
+ *
+ * @throws CloudError `invalid-config`, naming the line and the setting.
+ */
+export function parseCloudConfig(text: string): CloudConfig {
+  if (typeof text !== 'string')
+    throw new CloudError('invalid-argument', `a cloud config must be text, not ${quote(text)}`);
+  return toCloudConfig(parseIni(text));
+}
+
 /** Reads an INI cloud config from a file, in any encoding that editors save. */
-export async function loadCloudConfig(path: string): Promise<CloudConfig> {
-  const text = await readTextFile(path);
-  try {
-    return parseCloudConfig(text);
-  } catch (thrown) {
-    const error = toCloudError(thrown);
-    throw reviseError(error, { message: `${quote(path)}: ${error.message}` });
-  }
+export function loadCloudConfig(path: string): Promise<CloudConfig> {
+  return readIniFile(path, toCloudConfig);
 }

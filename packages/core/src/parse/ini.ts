@@ -1,4 +1,5 @@
-import { CloudError } from '@nodegroups/core';
+import { CloudError, quote, reviseError, toCloudError } from '../errors.js';
+import { readTextFile } from './config-file.js';
 
 export interface IniEntry {
   readonly key: string;
@@ -24,6 +25,7 @@ const CLOSING_QUOTES = new Map([
   ['‘', '’'],
 ]);
 
+/** The error for a line of an INI file. */
 export const faultAt = (line: number, why: string): CloudError =>
   new CloudError('invalid-config', `line ${line}: ${why}`);
 
@@ -46,7 +48,7 @@ function readValue(text: string, line: number): string {
 }
 
 /**
- * Git-style INI. The INI libraries on npm lose what this file needs: repeated keys, labelled
+ * Git-style INI. The INI libraries on npm lose what cloud configs need: repeated keys, labelled
  * sections and line numbers. A fault never quotes its line, in case the wrong file was named.
  */
 export function parseIni(text: string): IniSection[] {
@@ -71,4 +73,18 @@ export function parseIni(text: string): IniSection[] {
     });
   }
   return sections;
+}
+
+/** Reads an INI file in any encoding that editors save. What `interpret` throws gets the file's path. */
+export async function readIniFile<T>(
+  path: string,
+  interpret: (sections: IniSection[]) => T,
+): Promise<T> {
+  const text = await readTextFile(path);
+  try {
+    return interpret(parseIni(text));
+  } catch (thrown) {
+    const error = toCloudError(thrown);
+    throw reviseError(error, { message: `${quote(path)}: ${error.message}` });
+  }
 }
