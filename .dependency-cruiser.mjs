@@ -5,13 +5,14 @@ import { workspacePackages } from './scripts/workspace.mjs';
 const MAY_USE = {
   addons: ['kube', 'aws'],
   metal: ['kube'],
-  cli: ['azure', 'aws', 'testing', 'grpc', 'kube', 'addons', 'metal'],
+  cli: ['azure', 'aws', 'gce', 'testing', 'grpc', 'kube', 'addons', 'metal'],
 };
 
 /** Heavy libraries, and the only packages that may bring them. */
 const OWNERS = {
   '@azure/': ['azure'],
   '@aws-sdk/': ['aws', 'addons'],
+  'google-auth-library/': ['gce'],
   '@grpc/': ['grpc'],
   '@kubernetes/': ['kube', 'addons', 'metal'],
   'ssh2/': ['metal'],

@@ -1,0 +1,75 @@
+// Growing by `createInstances`, which adds to the target and so undoes no other writer's change.
+import { hash } from 'node:crypto';
+import type { Accepted, CloudError } from '@nodegroups/core';
+import { batchesOf, type ChangeCall, type ManagerCalls } from '../calls/manager-calls.js';
+import { isZone, providerIdOf } from '../links.js';
+import { vmOf } from './machine.js';
+import type { GceSnapshot } from './reader.js';
+
+/** Twice Google's own four, so that no name is ever drawn twice. */
+const SUFFIX_LENGTH = 8;
+const LONGEST_NAME = 63;
+const PAUSE_MS = 1000;
+
+export const namePrefixOf = (baseName: string): string =>
+  `${baseName.slice(0, LONGEST_NAME - SUFFIX_LENGTH - 1)}-`;
+
+/** A repeat of a write has the same names, which Google refuses even if it has forgotten the request id. */
+function namesFor(baseName: string, writeId: string, count: number): string[] {
+  return Array.from({ length: count }, (_, at) => {
+    const digits = BigInt(`0x${hash('sha256', `${writeId} ${at}`)}`).toString(36);
+    return namePrefixOf(baseName) + digits.slice(-SUFFIX_LENGTH);
+  });
+}
+
+/** The ids of the members with these names, if reads show them all within the read lag. */
+async function locate(
+  group: ManagerCalls,
+  names: readonly string[],
+  signal: AbortSignal | undefined,
+): Promise<string[] | undefined> {
+  const { clock, readLagMs } = group.compute;
+  const shownBy = clock.now() + readLagMs;
+  for (; ; await clock.sleep(PAUSE_MS, signal)) {
+    const isLast = clock.now() >= shownBy;
+    const listed = new Map((await group.members(signal)).map((it) => [it.name, it]));
+    const members = names.flatMap((name) => listed.get(name) ?? []);
+    const vms = members.flatMap((it) => vmOf(it, group.address) ?? []);
+    if (vms.length === names.length) return vms.map(providerIdOf);
+    if (members.length === names.length || isLast) return undefined;
+  }
+}
+
+export async function addMachines(
+  group: ManagerCalls,
+  count: number,
+  snapshot: GceSnapshot,
+  call: ChangeCall,
+): Promise<Accepted> {
+  const { address } = group;
+  const find = (names: readonly string[]) =>
+    locate(group, names, call.signal).catch(() => undefined);
+  const made: string[] = [];
+  let failure: CloudError | undefined;
+
+  for (const names of batchesOf(namesFor(snapshot.manager.baseName, call.writeId, count))) {
+    const instances = names.map((name) => ({ name }));
+    failure = await group.change('createInstances', { instances }, call).then(
+      () => undefined,
+      async (error: CloudError) => {
+        if (error.effect === 'none' && made.length > 0) return error;
+        // The names tell this write from any other's, which a target cannot.
+        if (error.effect === 'unknown' && (await find(names))) return undefined;
+        throw error;
+      },
+    );
+    if (failure) break;
+    made.push(...names);
+  }
+
+  // A regional group picks each machine's zone, which is part of its id.
+  const machineIds = isZone(address.location)
+    ? made.map((name) => providerIdOf({ ...address, name }))
+    : await find(made);
+  return { machineIds, failure, targetSize: failure && snapshot.targetSize + made.length };
+}

@@ -1,0 +1,134 @@
+// What a machine's metadata says of the Node that it will be. `kube-env` also holds keys and tokens,
+// so only the settings named here are kept, and no other part of it goes into a message.
+import { parseQuantity } from '@nodegroups/core';
+import { isRecord, quote, readTemplateTags, type TemplateTags } from '@nodegroups/core/driver';
+
+const RESOURCE_LABEL = 'clusterautoscaler-nodetemplate-resources.';
+
+/** A quantity, or a share of the capacity. */
+export interface Threshold {
+  readonly bytes?: number;
+  readonly share?: number;
+}
+
+export interface NodeSettings extends TemplateTags {
+  readonly os: 'linux' | 'windows';
+  readonly distribution: string;
+  readonly arch: string | undefined;
+  readonly maxPods: number | undefined;
+  readonly reserved: { cores: number; memoryBytes: number; diskBytes: number };
+  readonly eviction: { memory: Threshold; disk: Threshold };
+  /** How many local SSDs hold the pods' ephemeral storage. */
+  readonly localSsds: number;
+  readonly ignoresBootDisk: boolean;
+}
+
+type Pairs = readonly (readonly [string, string])[];
+
+const textOf = (value: unknown): string | undefined =>
+  typeof value === 'string' ? value : undefined;
+
+function pairsOf(list: string | undefined, separator = ','): Pairs {
+  const items = (list ?? '').split(separator).filter((item) => item.trim() !== '');
+  return items.map((item) => {
+    const [key = '', ...value] = item.split('=');
+    return [key.trim(), value.join('=').replace(/^[\s"']+|[\s"']+$/g, '')];
+  });
+}
+
+async function readYaml(
+  key: string,
+  text: string | undefined,
+  warnings: string[],
+): Promise<Record<string, unknown>> {
+  if (!text?.trim()) return {};
+  const { parse } = await import('yaml');
+  try {
+    const data: unknown = parse(text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'error' });
+    if (isRecord(data)) return data;
+  } catch {
+    // The parser's message quotes the text.
+  }
+  warnings.push(`its ${key} is ignored: it is not a YAML map`);
+  return {};
+}
+
+/** Core checks labels, taints, resources and options, in the form of tags. */
+function readLists(lists: Record<'labels' | 'taints' | 'resources' | 'options', Pairs>) {
+  const tags = new Map<string, string>();
+  for (const [key, value] of lists.labels) {
+    tags.set(`label/${key}`, value);
+    if (key.startsWith(RESOURCE_LABEL))
+      tags.set(`resources/${key.slice(RESOURCE_LABEL.length)}`, value);
+  }
+  for (const [name, rest] of lists.taints) {
+    // A taint may have no value: `key:NoSchedule`.
+    const [key, value] = rest === '' ? name.split(/(?=:)/) : [name, rest];
+    tags.set(`taint/${key}`, [tags.get(`taint/${key}`), value].filter(Boolean).join());
+  }
+  for (const [key, value] of lists.resources) tags.set(`resources/${key}`, value);
+  for (const [key, value] of lists.options) tags.set(`autoscaling-options/${key}`, value);
+  return readTemplateTags(Object.fromEntries(tags), { prefix: '', separator: '/' });
+}
+
+export async function readNodeSettings(
+  metadata: Readonly<Record<string, string | undefined>>,
+): Promise<NodeSettings> {
+  const warnings: string[] = [];
+  const env = await readYaml('kube-env', metadata['kube-env'], warnings);
+  const kubelet = await readYaml('kubelet-config', metadata['kubelet-config'], warnings);
+  const own = new Map(pairsOf(textOf(env.AUTOSCALER_ENV_VARS), ';'));
+  const args = [env.KUBELET_TEST_ARGS, env.KUBELET_ARGS].map(textOf).join(' ');
+  const flag = (name: string) => new RegExp(`--${name}=(\\S+)`).exec(args)?.[1];
+  const table = (list: string | undefined, inKubelet: unknown) =>
+    new Map(list === undefined && isRecord(inKubelet) ? Object.entries(inKubelet) : pairsOf(list));
+
+  function quantity(name: string, value: unknown): number | undefined {
+    if (value === undefined) return undefined;
+    try {
+      const amount = parseQuantity(textOf(value) ?? '');
+      if (amount >= 0) return amount;
+    } catch {
+      // Reported below.
+    }
+    warnings.push(`its ${name} is ignored: ${quote(value)} is not a quantity of 0 or more`);
+    return undefined;
+  }
+  const reserved = table(own.get('kube_reserved') ?? flag('kube-reserved'), kubelet.kubeReserved);
+  const reserve = (name: string) => quantity(`reserved ${name}`, reserved.get(name)) ?? 0;
+  const evictions = table(own.get('evictionHard'), kubelet.evictionHard);
+  function threshold(signal: string, otherwise: Threshold): Threshold {
+    const text = textOf(evictions.get(signal));
+    const amount = quantity(signal, text?.replace(/%$/, ''));
+    if (amount === undefined) return otherwise;
+    return text?.endsWith('%') ? { share: amount / 100 } : { bytes: amount };
+  }
+
+  const lists = readLists({
+    labels: pairsOf(own.get('node_labels') ?? textOf(env.NODE_LABELS) ?? metadata['kube-labels']),
+    taints: pairsOf(own.get('node_taints') ?? textOf(env.NODE_TAINTS)),
+    resources: pairsOf(own.get('extended_resources')),
+    options: pairsOf(own.get('autoscaling_options')),
+  });
+  warnings.push(...lists.warnings.map((it) => it.replace(/^tag/, "kube-env's")));
+  const ssdCount = 'ephemeral_storage_local_ssd_count';
+  return {
+    ...lists,
+    os: own.get('os') === 'windows' ? 'windows' : 'linux',
+    distribution: own.get('os_distribution') || 'cos',
+    arch: ['amd64', 'arm64'].find((arch) => arch === own.get('arch')),
+    maxPods: quantity('maxPods', flag('max-pods') ?? kubelet.maxPods),
+    reserved: {
+      cores: reserve('cpu'),
+      memoryBytes: reserve('memory'),
+      diskBytes: reserve('ephemeral-storage'),
+    },
+    eviction: {
+      memory: threshold('memory.available', { bytes: 100 * 2 ** 20 }),
+      disk: threshold('nodefs.available', { share: 0.1 }),
+    },
+    localSsds: quantity(ssdCount, own.get(ssdCount)) ?? 0,
+    ignoresBootDisk: own.get('BLOCK_EPH_STORAGE_BOOT_DISK') === 'true',
+    warnings,
+  };
+}
