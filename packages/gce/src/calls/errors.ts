@@ -34,6 +34,8 @@ function codeOf(reason: string | undefined, status: number): ErrorCode {
 const textOf = (value: unknown): string | undefined =>
   typeof value === 'string' ? value : undefined;
 
+const fieldsOf = (thrown: unknown) => Object(thrown) as Record<string, unknown>;
+
 /** Only a 4xx says that a write changed nothing. */
 export const effectOf = (status: number): 'none' | 'unknown' =>
   status >= 400 && status < 500 && status !== 408 ? 'none' : 'unknown';
@@ -62,8 +64,8 @@ export function failureOf({ errors = [] }: Errors = {}, status = 0): Failure | u
 
 /** For a request that got no reply. It keeps no cause, which might hold the token. */
 export function brokenConnection(thrown: unknown, { operation, kind }: CloudRequest): CloudError {
-  const cause = isRecord(thrown) && isRecord(thrown.cause) ? thrown.cause : thrown;
-  const cloudCode = isRecord(cause) ? textOf(cause.code) : undefined;
+  const cause = fieldsOf(thrown).cause ?? thrown;
+  const cloudCode = textOf(fieldsOf(cause).code);
   const effect = kind === 'read' || UNSENT.has(cloudCode ?? '') ? 'none' : 'unknown';
   const message = `${operation}: ${toCloudError(cause).message || cloudCode}`;
   return new CloudError('unavailable', message, { cloudCode, effect });
@@ -71,7 +73,7 @@ export function brokenConnection(thrown: unknown, { operation, kind }: CloudRequ
 
 /** For a failure to get a token. Google's library puts its request in the error, so that is not kept. */
 export function signInFailure(thrown: unknown): CloudError {
-  const { status, code } = isRecord(thrown) ? thrown : {};
+  const { status, code } = fieldsOf(thrown);
   const isPassing =
     typeof status === 'number' ? status >= 500 || status === 429 : /^E[A-Z_]+$/.test(String(code));
   return new CloudError(

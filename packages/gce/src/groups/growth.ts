@@ -10,6 +10,8 @@ import type { GceSnapshot } from './reader.js';
 const SUFFIX_LENGTH = 8;
 const LONGEST_NAME = 63;
 const PAUSE_MS = 1000;
+/** For an operation that we have lost sight of to end. */
+const GRACE_MS = 5000;
 
 export const namePrefixOf = (baseName: string): string =>
   `${baseName.slice(0, LONGEST_NAME - SUFFIX_LENGTH - 1)}-`;
@@ -22,14 +24,15 @@ function namesFor(baseName: string, writeId: string, count: number): string[] {
   });
 }
 
-/** The ids of the members with these names, if reads show them all within the read lag. */
+/** The ids of the members with these names, if reads show them all within `ms`. */
 async function locate(
   group: ManagerCalls,
   names: readonly string[],
+  ms: number,
   signal: AbortSignal | undefined,
 ): Promise<string[] | undefined> {
-  const { clock, readLagMs } = group.compute;
-  const shownBy = clock.now() + readLagMs;
+  const { clock } = group.compute;
+  const shownBy = clock.now() + ms;
   for (; ; await clock.sleep(PAUSE_MS, signal)) {
     const isLast = clock.now() >= shownBy;
     const listed = new Map((await group.members(signal)).map((it) => [it.name, it]));
@@ -47,8 +50,8 @@ export async function addMachines(
   call: ChangeCall,
 ): Promise<Accepted> {
   const { address } = group;
-  const find = (names: readonly string[]) =>
-    locate(group, names, call.signal).catch(() => undefined);
+  const find = (names: readonly string[], graceMs = 0) =>
+    locate(group, names, group.compute.readLagMs + graceMs, call.signal).catch(() => undefined);
   const made: string[] = [];
   let failure: CloudError | undefined;
 
@@ -59,7 +62,7 @@ export async function addMachines(
       async (error: CloudError) => {
         if (error.effect === 'none' && made.length > 0) return error;
         // The names tell this write from any other's, which a target cannot.
-        if (error.effect === 'unknown' && (await find(names))) return undefined;
+        if (error.effect === 'unknown' && (await find(names, GRACE_MS))) return undefined;
         throw error;
       },
     );

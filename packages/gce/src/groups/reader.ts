@@ -54,8 +54,9 @@ async function readBoth(group: ManagerCalls, signal: AbortSignal, listed?: Manag
   for (let reread = 0; reread < MOST_REREADS && !agree(manager, members); reread++) {
     const before = revisionOf(manager);
     manager = await group.get(signal);
-    if (agree(manager, members) || (reread > 0 && revisionOf(manager) === before)) break;
     members = await list();
+    // Nothing is moving, so one of the two merely trails the other.
+    if (revisionOf(manager) === before) break;
   }
   return { json: manager, members };
 }

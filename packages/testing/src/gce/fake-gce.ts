@@ -32,6 +32,8 @@ export interface FakeGceMachine {
   readonly currentAction: string;
   /** The name of its instance template. */
   readonly template: string;
+  /** Absent while it has no VM. */
+  readonly address: string | undefined;
 }
 
 /** The error that `fail` or `failOperation` gives, and the calls that get it. */
@@ -111,6 +113,16 @@ export class FakeGce {
     this.#groups.add(group);
   }
 
+  /** Starts a VM that is named like the group's and is no member. Returns its provider id. */
+  addLookalike(group: string): string {
+    return this.#world.providerId(this.#group(group).addLookalike());
+  }
+
+  /** The provider ids of the VMs that are in no group: lookalikes, and those that were abandoned. */
+  get strays(): string[] {
+    return this.#now().strays.map((vm) => this.#world.providerId(vm));
+  }
+
   addMachineType(type: FakeGceMachineType): void {
     this.#world.machineTypes.set(type.name, type);
   }
@@ -130,7 +142,7 @@ export class FakeGce {
     return this.#group(group).record.members.map((member) => {
       const { name, zone, template, action: currentAction } = member;
       const id = this.#world.providerId(member);
-      return { id, name, zone, state: stateOf(member), currentAction, template };
+      return { id, name, zone, state: stateOf(member), currentAction, template, address: member.vm?.address };
     });
   }
 

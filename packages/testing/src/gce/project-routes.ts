@@ -48,7 +48,7 @@ function usageOf(world: World, { template: name, vm }: MemberRecord): Record<str
 export function projectRoutes(world: World, groups: ReadonlySet<SimulatedGroup>): Route[] {
   const { settings } = world;
   const vms = () =>
-    [...[...groups].flatMap(({ record }) => record.members), ...world.abandoned].filter(
+    [...[...groups].flatMap(({ record }) => record.members), ...world.strays].filter(
       ({ vm }) => vm,
     );
   function quotas(isGlobal: boolean): object[] {

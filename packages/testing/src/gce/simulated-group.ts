@@ -60,12 +60,7 @@ export class SimulatedGroup {
       members: [],
       configs: [],
     };
-    const members = this.#place(this.ownNames(targetSize)).map((it): MemberRecord => ({
-      ...it,
-      action: 'NONE',
-      vm: this.#newVm('RUNNING'),
-    }));
-    this.#record = { ...this.#record, members };
+    this.#record = { ...this.#record, members: this.#running(targetSize) };
   }
 
   get record(): GroupRecord {
@@ -121,9 +116,16 @@ export class SimulatedGroup {
   abandon(member: MemberRecord): void {
     this.edit([member], () => ({ action: 'ABANDONING', target: 'ABANDONED' }));
     this.#later([member], (gone) => {
-      this.#world.abandoned.push(...gone);
+      this.#world.strays.push(...gone);
       this.#drop(gone);
     });
+  }
+
+  /** A VM that looks like one of its own, and is no member. */
+  addLookalike(): MemberRecord {
+    const [vm] = this.#running(1) as [MemberRecord];
+    this.#world.strays.push(vm);
+    return vm;
   }
 
   rest(members: readonly MemberRecord[], target: 'STOPPED' | 'SUSPENDED'): void {
@@ -224,6 +226,11 @@ export class SimulatedGroup {
       members: members.filter(({ name }) => !names.has(name)),
       configs: configs.filter((name) => this.#world.settings.deleteKeepsConfig || !names.has(name)),
     });
+  }
+
+  #running(count: number): MemberRecord[] {
+    const placed = this.#place(this.ownNames(count));
+    return placed.map((it) => ({ ...it, action: 'NONE', vm: this.#newVm('RUNNING') }));
   }
 
   /** Each goes to the zone that has the fewest. */

@@ -22,8 +22,8 @@ export class World {
     MACHINE_TYPES.map((type) => [type.name, type]),
   );
   readonly quotas = new Map(Object.entries(QUOTAS));
-  /** VMs that have left their group alive. */
-  readonly abandoned: MemberRecord[] = [];
+  /** VMs of no group. */
+  readonly strays: MemberRecord[] = [];
   readonly removals: FakeRemoval[] = [];
   readonly resizes: GceResize[] = [];
   #lastId = 0;
