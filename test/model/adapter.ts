@@ -60,6 +60,11 @@ export interface ModelAdapter {
    * outside the lock, or the one before a restart changed while it was in flight or at most `readLagMs` earlier.
    */
   readonly compareAndSet: boolean;
+  /**
+   * An increase adds to the target, with no precondition. It undoes no other writer's change, but in
+   * the race above the two together may pass the maximum, as two deletes may pass the minimum.
+   */
+  readonly addsToTarget?: boolean;
   /** The cloud admits only one provider at a time. */
   readonly isExclusive?: boolean;
   /** The longest that a read can trail a change. */

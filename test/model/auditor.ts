@@ -218,7 +218,8 @@ export class Auditor {
     const account = this.account(groupId);
     const write = `a write took "${groupId}" from ${from} to ${to}`;
     account.size = to;
-    const isExcused = !this.adapter.compareAndSet && (account.isRacing || account.isRacingLate);
+    const isRaced = account.isRacing || account.isRacingLate;
+    const isExcused = !this.adapter.compareAndSet && isRaced;
     account.isRacingLate = false;
     account.hasLostARace ||= isExcused;
     if (to < from && isExcused) this.#excusedLosses += from - to;
@@ -236,6 +237,7 @@ export class Auditor {
 
     account.raised += to - from;
     if ([...account.holds].some(({ size }) => to <= size)) return;
+    if (this.adapter.addsToTarget && isRaced) return;
     this.require(to <= maxSize, `${write}, above its maximum`);
     let cores = 0;
     for (const [id, { size }] of this.#accounts)
