@@ -25,7 +25,7 @@ function harnessOver(settings, description): ConformanceHarness {
       return body;
     });
   function failRecreation(id: string) {
-    gce.runOutOfCapacity(groups[0]);
+    gce.runOutOfCapacity(groups[0], { machine: id });
     gce.evict(id);
   }
   const prices = { 'e2-standard-2': { onDemand: 0.07, spot: 0.02 } };
@@ -40,7 +40,10 @@ function harnessOver(settings, description): ConformanceHarness {
     targetSize: (group) => gce.capacity(group),
     resize: (group, size) => gce.resize(group, size),
     removeGroup: (group) => gce.removeGroup(group),
-    useUnknownType: (group) => gce.setTemplate(group, { machineType: 'z9-huge-1' }),
+    async useUnknownType(group) {
+      gce.setTemplate(group, { machineType: 'z9-huge-1' });
+      await clock.sleep(SETTLE_MS);
+    },
     failLaunches(group) {
       gce.runOutOfCapacity(group);
       return untilRestored(group);

@@ -39,7 +39,8 @@ describe('the config file', () => {
   });
 
   it('may name a region and a token service', async () => {
-    const text = '[global]\nlocal-zone=us-east1\ntoken-url=https://t.invalid\ntoken-body="{\\"a\\":1}"';
+    const text =
+      '[global]\nlocal-zone=us-east1\ntoken-url=https://t.invalid\ntoken-body="{\\"a\\":1}"';
     expect(await load(text, { CLOUDSDK_CORE_PROJECT: 'from-env' })).toEqual({
       project: 'from-env',
       region: 'us-east1',
@@ -69,10 +70,16 @@ describe('the config file', () => {
   });
 });
 
-it.each(['/', '/compute/v1/', '/compute/v1/projects/'])('takes an endpoint that ends in %s', async (path) => {
-  const { group } = await setUp({ targetSize: 1 }, { options: { endpoint: `https://gce.invalid${path}` } });
-  expect(group.targetSize).toBe(1);
-});
+it.each(['/', '/compute/v1/', '/compute/v1/projects/'])(
+  'takes an endpoint that ends in %s',
+  async (path) => {
+    const { group } = await setUp(
+      { targetSize: 1 },
+      { options: { endpoint: `https://gce.invalid${path}` } },
+    );
+    expect(group.targetSize).toBe(1);
+  },
+);
 
 it("trades its own token at the config file's token URL", async () => {
   const { gce, start } = await setUp({ targetSize: 1 });
@@ -86,7 +93,10 @@ it("trades its own token at the config file's token URL", async () => {
       return gce.connection.fetch!(url, init);
     },
   });
-  expect([provider.nodeGroup('workers').targetSize, trades]).toEqual([1, [['Bearer own', 'cluster']]]);
+  expect([provider.nodeGroup('workers').targetSize, trades]).toEqual([
+    1,
+    [['Bearer own', 'cluster']],
+  ]);
 });
 
 it.each([
@@ -96,7 +106,9 @@ it.each([
 ])('reports a sign-in that fails with %j, without its request', async (details, code) => {
   const { start } = await setUp();
   const fault = Object.assign(new Error('no token'), details, { config: { body: 'the-key' } });
-  const error = await start({ auth: { getRequestHeaders: () => Promise.reject(fault) } }).catch((it) => it);
+  const error = await start({ auth: { getRequestHeaders: () => Promise.reject(fault) } }).catch(
+    (it) => it,
+  );
   expect(error).toMatchObject({ code, message: 'cannot sign in to Google Cloud: no token' });
   expect(inspect(error, { depth: 9 })).not.toContain('the-key');
 });

@@ -32,7 +32,11 @@ describe('a named group', () => {
 
   it('may be regional', async () => {
     const { group } = await open({ nodes: ['0:3:pool-wide'] });
-    expect([group.url, group.zones, group.regional]).toEqual([urlOf('pool-wide', REGION), ZONES, true]);
+    expect([group.url, group.zones, group.regional]).toEqual([
+      urlOf('pool-wide', REGION),
+      ZONES,
+      true,
+    ]);
   });
 
   it('is skipped with the reason, and costs no other, if it cannot be told or found', async () => {
@@ -48,9 +52,13 @@ describe('a named group', () => {
     expect(idsOf(provider.nodeGroups())).toEqual(['workers']);
     const reasons = new Map(provider.skipped.map(({ id, reason }) => [id, reason.message]));
     expect(names.slice(1).map((name) => reasons.get(name))).toEqual(
-      [/could be any of .*-a\/.*-c\//, /known as "workers"/, /no group/, /Unknown zone/, /not found/].map(
-        (pattern) => expect.stringMatching(pattern),
-      ),
+      [
+        /could be any of .*-a\/.*-c\//,
+        /known as "workers"/,
+        /no group/,
+        /Unknown zone/,
+        /not found/,
+      ].map((pattern) => expect.stringMatching(pattern)),
     );
   });
 
@@ -92,7 +100,9 @@ describe('discovery', () => {
   });
 
   it('takes the prefix as a regular expression, which it never sends', async () => {
-    const { provider, gce, after } = await open({ autoDiscovery: [' mig:max=2, namePrefix=p.*-w '] });
+    const { provider, gce, after } = await open({
+      autoDiscovery: [' mig:max=2, namePrefix=p.*-w '],
+    });
     await after();
     expect(idsOf(provider.nodeGroups())).toEqual([urlOf('pool-wide', REGION)]);
     expect(gce.calls.map(({ url }) => url).join()).not.toContain('filter');

@@ -123,7 +123,10 @@ it('shows why a queued machine of a regional group fails, and never lowers the s
   gce.runOutOfCapacity('workers');
   await run(group.increaseSize(1));
   await after();
-  expect(group.nodes()[1]).toMatchObject({ placeholder: true, failure: { code: 'out-of-capacity' } });
+  expect(group.nodes()[1]).toMatchObject({
+    placeholder: true,
+    failure: { code: 'out-of-capacity' },
+  });
   await expect(run(group.decreaseTargetSize(-1))).rejects.toMatchObject({ code: 'unsupported' });
   expect(gce.removals).toEqual([]);
 });
@@ -164,7 +167,9 @@ describe('more than the 1,000 machines of one request', () => {
 
   it('are told to the caller as far as they were added', async () => {
     const { gce, group, provider, run } = await large();
-    justAfter(gce, 'createInstances', () => gce.failOperation({ status: 403, code: 'QUOTA_EXCEEDED' }));
+    justAfter(gce, 'createInstances', () =>
+      gce.failOperation({ status: 403, code: 'QUOTA_EXCEEDED' }),
+    );
     const operation = await run(group.increaseSize(1001));
     expect([group.targetSize, operation.instanceIds]).toEqual([1000, liveIds(gce)]);
     expect(await run(waitFor(provider, operation, WAIT))).toMatchObject({

@@ -31,7 +31,11 @@ describe('a delete', () => {
     const group = (await start()).nodeGroup('workers');
 
     expect(await run(group.deleteNodes([deleted]))).toMatchObject({ from: 1, to: 1 });
-    const strangers = [abandoned, deleted.replace('workers', 'other'), deleted.replace('-a/', '-b/')];
+    const strangers = [
+      abandoned,
+      deleted.replace('workers', 'other'),
+      deleted.replace('-a/', '-b/'),
+    ];
     for (const id of strangers)
       await expect(run(group.deleteNodes([id]))).rejects.toMatchObject({ code: 'not-a-member' });
     expect(liveIds(gce)).toEqual([kept]);
@@ -59,7 +63,10 @@ describe('a delete', () => {
 
 it('reads a paged list again if a delete has shifted its pages', async () => {
   const properties = { listManagedInstancesResults: 'PAGINATED' };
-  const { gce, group, after } = await setUp({ targetSize: 5, properties }, { settings: { pageSize: 2 } });
+  const { gce, group, after } = await setUp(
+    { targetSize: 5, properties },
+    { settings: { pageSize: 2 } },
+  );
   justAfter(gce, 'listManagedInstances', () => {
     gce.act(liveIds(gce).toSorted()[0]!, 'delete');
     gce.finishOperations();

@@ -28,6 +28,7 @@ const GROUPS = [
 
 const adapter: ModelAdapter = {
   compareAndSet: true,
+  addsToTarget: true,
   readLagMs: READ_LAG_MS,
   create(clock) {
     const gce = new FakeGce({ clock, latencyMs: 50, pageSize: 3 });
@@ -105,7 +106,7 @@ const adapter: ModelAdapter = {
 
 describe('ManagedInstanceGroup', () => {
   it('keeps its promises under concurrent writes and faults', async () => {
-    await assertModelHolds(adapter, { runs: 15, shrink: !process.env.NOSHRINK });
+    await assertModelHolds(adapter, { runs: 15 });
   });
 
   it('loses no machine in a week', async () => {

@@ -68,7 +68,11 @@ it("takes the smallest of a flexible group's types, and the group's own kube-env
       allInstancesConfig: { properties: own },
     },
   });
-  expect([capacity.cpu, labels.from, labels['kubernetes.io/arch']]).toEqual(['4', 'group', 'arm64']);
+  expect([capacity.cpu, labels.from, labels['kubernetes.io/arch']]).toEqual([
+    '4',
+    'group',
+    'arm64',
+  ]);
   expect(group.tags).toEqual({ team: 'red', cost: 'ci' });
 });
 
@@ -87,7 +91,11 @@ describe('kube-env', () => {
     const { node, labels, capacity, kept, group } = await nodeOf(
       withEnv('NODE_LABELS: old=yes', `AUTOSCALER_ENV_VARS: ${variables.join(';')}`),
     );
-    expect([labels.pool, labels.old, labels['kubernetes.io/arch']]).toEqual(['ml', undefined, 'arm64']);
+    expect([labels.pool, labels.old, labels['kubernetes.io/arch']]).toEqual([
+      'ml',
+      undefined,
+      'arm64',
+    ]);
     expect(node.spec!.taints).toEqual([
       { key: 'gpu', value: 'yes', effect: 'NoSchedule' },
       { key: 'gpu', value: 'yes', effect: 'NoExecute' },
@@ -112,7 +120,11 @@ describe('kube-env', () => {
         'AUTOSCALER_ENV_VARS: os=windows;BLOCK_EPH_STORAGE_BOOT_DISK=true',
       ),
     );
-    expect([labels.a, labels['kubernetes.io/os'], node.spec!.taints!.length]).toEqual(['1.10', 'windows', 1]);
+    expect([labels.a, labels['kubernetes.io/os'], node.spec!.taints!.length]).toEqual([
+      '1.10',
+      'windows',
+      1,
+    ]);
     expect([capacity, kept('cpu')]).toEqual([{ cpu: '2', memory: '8Gi', pods: '32' }, 1]);
   });
 

@@ -142,7 +142,15 @@ export class FakeGce {
     return this.#group(group).record.members.map((member) => {
       const { name, zone, template, action: currentAction } = member;
       const id = this.#world.providerId(member);
-      return { id, name, zone, state: stateOf(member), currentAction, template, address: member.vm?.address };
+      return {
+        id,
+        name,
+        zone,
+        state: stateOf(member),
+        currentAction,
+        template,
+        address: member.vm?.address,
+      };
     });
   }
 

@@ -34,6 +34,8 @@ export interface GceStockOut {
   readonly available?: number | undefined;
   /** Defaults to all of the group's. */
   readonly zone?: string | undefined;
+  /** The provider id of the only machine that finds no room. */
+  readonly machine?: string | undefined;
   /** Defaults to `ZONE_RESOURCE_POOL_EXHAUSTED`. */
   readonly code?: string | undefined;
 }

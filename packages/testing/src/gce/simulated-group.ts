@@ -196,8 +196,10 @@ export class SimulatedGroup {
     });
   }
 
-  #takeCapacity({ zone }: MemberRecord): Problem | undefined {
+  #takeCapacity(member: MemberRecord): Problem | undefined {
+    const [{ zone }, id] = [member, this.#world.providerId(member)];
     if (!this.stockOut || (this.stockOut.zone ?? zone) !== zone) return undefined;
+    if ((this.stockOut.machine ?? id) !== id) return undefined;
     const { available = 0, code = 'ZONE_RESOURCE_POOL_EXHAUSTED' } = this.stockOut;
     this.stockOut = { ...this.stockOut, available: available - 1 };
     return available > 0 ? undefined : { code, message: `No machine could be started in ${zone}.` };
