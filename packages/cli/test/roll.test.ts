@@ -75,6 +75,28 @@ describe('roll', () => {
     expect(group.ids).toEqual(web(2, 4, 5));
   });
 
+  it.each([[[]], [['web_1', 'web_2']]])(
+    'does not take back a new machine that has been protected, for %j',
+    async (names) => {
+      const { run, cloud, web: group } = onDescribedCloud();
+      group.stock = 1;
+      cloud.intercept({
+        on: 'read',
+        times: Infinity,
+        run: () => {
+          if (group.ids.includes('memory://web/4'))
+            group.change('memory://web/4', { protected: true, state: 'running' });
+        },
+      });
+
+      expect(await run('roll', 'web', ...names, '--surge', '2')).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining('"web" is left with 1 more'),
+      });
+      expect([group.target, group.ids]).toEqual([4, web(1, 2, 3, 4)]);
+    },
+  );
+
   it("stops at a failed launch with the cloud's reason, and the old machines intact", async () => {
     const { run, web: group } = onDescribedCloud();
     group.stock = 1;

@@ -47,8 +47,10 @@ export async function runRoll(
   };
   const retire: RollOptions['retire'] = async (machine, call) => {
     const isOld = olds.has(machine.id);
+    // Nobody named a new machine either, and a worker may have protected it for a job.
+    const isSpared = sparesProtected || !isOld;
     const assertMayGo = async (): Promise<void> => {
-      if (sparesProtected && isOld && (await protectedAmong(group, [machine], call.signal))[0])
+      if (isSpared && (await protectedAmong(group, [machine], call.signal))[0])
         throw new CloudError('conflict', 'it has been protected');
     };
     await assertMayGo();
