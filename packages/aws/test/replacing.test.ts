@@ -136,6 +136,14 @@ describe('replaceNodes', () => {
     );
   });
 
+  it('goes on by the activities while instance refreshes cannot be read', async () => {
+    const scene = await setUp({ desiredCapacity: 1 });
+    const olds = liveIds(scene.aws);
+    scene.aws.fail({ operation: /Refreshes/, status: 500, times: Infinity });
+    expect(await roll(scene, olds)).toEqual({ replaced: olds, left: [] });
+    await expectReplaced(scene, olds);
+  });
+
   const managedBy = { clusterName: 'main', nodegroupName: 'workers' };
   it.each([
     ['an instance refresh', {}, (aws) => aws.refreshInstances('workers'), /refresh/],

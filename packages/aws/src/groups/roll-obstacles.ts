@@ -59,7 +59,7 @@ export class RollObstacles {
       return conflict(`the instance refresh ${latest.InstanceRefreshId} is under way`);
     } catch (thrown) {
       const { code, message } = toCloudError(thrown);
-      if (code !== 'permission-denied' && code !== 'unsupported') throw thrown;
+      if (code === 'aborted' || code === 'not-found') throw thrown;
       const warning = `a roll of "${group.name}" sees an instance refresh only once that has replaced an instance: ${message}`;
       if (!this.#warned.has(group.name)) this.#warn(group.name, warning);
       this.#warned.add(group.name);
