@@ -7,6 +7,7 @@ import { NO_STOCK } from '../../core/test/memory/group.js';
 import { memoryHarness } from '../../core/test/memory/harness.js';
 
 interface Breach {
+  readLagMs?: { real: number; stated: number };
   /** Each gets the real thing, and returns the members to replace. */
   provider?(real, cloud: MemoryCloud, options): object;
   group?(real, cloud: MemoryCloud): object;
@@ -28,7 +29,7 @@ function overlay(real, changes) {
 }
 
 export function harnessWith(breach: Breach): ConformanceHarness {
-  const cloud = new MemoryCloud();
+  const cloud = new MemoryCloud({ readLagMs: breach.readLagMs?.real });
   const wrap = (group) => group && overlay(group, breach.group?.(group, cloud) ?? {});
   return {
     ...memoryHarness(cloud),
@@ -37,7 +38,10 @@ export function harnessWith(breach: Breach): ConformanceHarness {
         cloud,
         (id) => breach.driver?.(memoryGroupDriver(cloud, id), cloud) ?? {},
       );
-      const real = await createProvider(driver, options);
+      const real = await createProvider(
+        { ...driver, readLagMs: breach.readLagMs?.stated },
+        options,
+      );
       return overlay(real, {
         nodeGroup: (id) => wrap(real.nodeGroup(id)),
         ...breach.provider?.(real, cloud, options),
@@ -210,6 +214,12 @@ export const BREACHES: [number, string, string, Breach][] = [
     },
   ],
   [
+    13,
+    'a read lag that is stated too low',
+    'after a refresh that follows an increase',
+    { readLagMs: { real: 5000, stated: 0 } },
+  ],
+  [
     14,
     'concurrent increases that overwrite each other',
     '4 increases of 1',
@@ -260,6 +270,18 @@ export const BREACHES: [number, string, string, Breach][] = [
         remove: (machines, call) => real.resize(call.snapshot.targetSize - machines.length, call),
       }),
     },
+  ],
+  [
+    18,
+    'a protection that is not sent',
+    'with 2 of 3 protected',
+    { driver: () => ({ protect: () => Promise.resolve() }) },
+  ],
+  [
+    19,
+    'strangers that are taken to have left',
+    'naming a foreign id succeeded',
+    { driver: () => ({ departed: (ids) => Promise.resolve(ids) }) },
   ],
   [
     19,
@@ -382,7 +404,7 @@ export const BREACHES: [number, string, string, Breach][] = [
   [
     29,
     'a mark that is not stored',
-    'rollMark',
+    'has taken over',
     { driver: () => ({ markGroup: () => Promise.resolve() }) },
   ],
 ];

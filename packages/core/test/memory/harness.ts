@@ -1,7 +1,8 @@
-import { createProvider } from '@nodegroups/core';
+import { CloudError, createProvider } from '@nodegroups/core';
 import type { ConformanceHarness } from '@nodegroups/testing';
 import { MemoryCloud, type MemoryCloudOptions } from './cloud.js';
-import { memoryDriver } from './driver.js';
+import { GIB, memoryDriver } from './driver.js';
+import { addressOf, hostnameOf } from './extras.js';
 import { NO_STOCK } from './group.js';
 
 /** The kinds of cloud that core must fit. */
@@ -28,6 +29,8 @@ export function memoryHarness(cloud = new MemoryCloud()): ConformanceHarness {
     Object.assign(cloud.group(id), fault);
     return () => Object.assign(cloud.group(id), cure).fillSoon();
   };
+  const first = cloud.group('a');
+  const afterNextWrite = (run) => cloud.intercept({ on: 'write', stage: 'reply', run });
   return {
     groups: ['a', 'b'],
     clock: cloud.clock,
@@ -44,7 +47,40 @@ export function memoryHarness(cloud = new MemoryCloud()): ConformanceHarness {
     refuseNextWrite: () => void cloud.refuse('write', 'permission-denied'),
     loseNextReply: () => void cloud.disconnect('write'),
     refuseRemoval: (id) => void cloud.locked.add(id),
-    breakMachine: (id) => cloud.group('a').change(id, { state: 'creating', failure: NO_STOCK }),
+    breakMachine: (id) => first.change(id, { state: 'creating', failure: NO_STOCK }),
+    failRecreation: (id) => first.change(id, { state: 'unchanged', failure: NO_STOCK }),
+    holdRemovals() {
+      first.sticks = true;
+      return () => {
+        first.sticks = false;
+        for (const { id, state } of first.machines)
+          if (state === 'deleting') first.remove(id, 'named');
+      };
+    },
+    raceNextWrite: (id, size) =>
+      void cloud.intercept({ on: 'write', run: () => cloud.group(id).resize(size) }),
+    hasNoPrecondition: cloud.shape === 'resize' && !cloud.compareAndSet,
+    failNextReply: () =>
+      void afterNextWrite(() => {
+        throw new CloudError('unavailable', 'HTTP 502', { effect: 'unknown' });
+      }),
+    throttleNextWrite: () => void cloud.refuse('write', 'throttled'),
+    throttleAfterNextWrite() {
+      afterNextWrite(() => cloud.refuse('read', 'throttled', { times: Infinity }));
+      return () => cloud.clearInterceptions();
+    },
+    stopMachine: (id) => first.change(id, { power: 'off' }),
+    detachMachine(id) {
+      first.machines = first.machines.filter((machine) => machine.id !== id);
+      first.setTarget(first.live.length);
+    },
+    machineSize: () => ({ cores: first.cores, memoryBytes: first.cores * 4 * GIB }),
+    inspect: (id) => ({
+      hostname: hostnameOf(id),
+      privateAddresses: [addressOf(id)],
+      isStopped: first.live.some((machine) => machine.id === id && machine.power === 'off'),
+      ...first.data.get(id),
+    }),
     ...(cloud.shape === 'resize' && {
       targetSize: (id) => cloud.group(id).target,
       holdLaunches: (id) => until(id, { held: true }, { held: false }),

@@ -38,8 +38,6 @@ export const FOREIGN_ID = 'elsewhere://zone-1/machine-1';
 /** Past any launch, so that a restarted provider can tell from the machine's age that it has run. */
 export const OLD_AGE_MS = 3_600_000;
 
-export const BUILD_ON_CORE = 'createProvider keeps this, so look at what wraps or replaces it';
-
 export const idsOf = (instances: readonly Instance[]): string[] => instances.map(({ id }) => id);
 export const placeholdersOf = (group: NodeGroup): Instance[] =>
   group.nodes().filter(({ placeholder }) => placeholder);

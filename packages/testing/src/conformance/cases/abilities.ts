@@ -17,6 +17,10 @@ export const DESCRIBED: Case = {
     const ids = await trial.startWith(3);
     const details = (await trial.group.describeNodes?.()) ?? [];
     expectSameIds('the machines described', idsOf(details), ids);
+    // Core fills in for a machine that the driver leaves out.
+    const placed = details.filter(({ privateAddresses }) => privateAddresses.length > 0);
+    if (placed.length > 0)
+      expectSameIds('the machines described with an address', idsOf(placed), ids);
     const addresses = details.flatMap(({ privateAddresses }) => privateAddresses);
     expectSameIds('the addresses, each once', addresses, [...new Set(addresses)]);
 

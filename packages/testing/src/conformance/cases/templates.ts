@@ -8,8 +8,14 @@ const LEAST_BYTES_A_CORE = 32 * MIB;
 const MOST_BYTES_A_CORE = 512 * 1024 * MIB;
 const LEAST_DISK_BYTES = 16 * MIB;
 
-/** A template may leave out what the kernel keeps. That is less than the gap from GB to GiB. */
-const leastMemoryOf = (bytes: number): number => 0.97 * bytes - 128 * MIB;
+/** What is left of a size in MiB or GiB that was taken for MB or GB. */
+const DECIMAL_SHARES = [1e6 / 2 ** 20, 1e9 / 2 ** 30];
+
+/** A template may leave out what the hypervisor and the kernel keep. */
+function fitsMemory(bytes: number, real: number): boolean {
+  const isDecimal = DECIMAL_SHARES.some((share) => Math.abs(bytes - share * real) <= MIB);
+  return !isDecimal && bytes <= real && bytes >= 0.9 * real - 256 * MIB;
+}
 
 export const TEMPLATE_UNITS: Case = {
   mend: 'give `cores` in vCPUs, and `memoryBytes` and `diskBytes` in bytes: a MiB is 2 ** 20 of them',
@@ -27,7 +33,7 @@ export const TEMPLATE_UNITS: Case = {
     const real = await trial.need('machineSize').machineSize(trial.group.id);
     expectSame("the template's cores", cores, real.cores);
     expectTrue(
-      memory <= real.memoryBytes && memory >= leastMemoryOf(real.memoryBytes),
+      fitsMemory(memory, real.memoryBytes),
       `the template has ${memory} bytes of memory, and the machine ${real.memoryBytes}`,
     );
   },

@@ -61,7 +61,7 @@ export const REPLACE_LAWS: readonly Law[] = [
   {
     number: 29,
     title: 'a roll ends at the size that it began with, even if it is killed and resumed',
-    mend: KILLED_ROLL.mend,
+    mend: `let \`whyNotRoll\` pass an idle group; ${KILLED_ROLL.mend}`,
     cases: [KILLED_ROLL],
     async check(trial) {
       const ids = await startReplaceable(trial, 2);

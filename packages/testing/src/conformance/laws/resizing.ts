@@ -8,7 +8,10 @@ import {
   THROTTLED_AFTER,
 } from '../cases/writes.js';
 import { errorOf, expectRejection, expectSame, expectTrue } from '../expect.js';
-import { BUILD_ON_CORE, type Law, runningOf } from '../trial.js';
+import { type Law, runningOf } from '../trial.js';
+
+const OWN_KEY =
+  'carry out each write as it is given, under its own idempotency key: `call.writeId`';
 
 /** How each of several concurrent writes ended, in a fixed order. */
 async function outcomesOf(writes: readonly Promise<unknown>[]): Promise<string[]> {
@@ -20,7 +23,7 @@ export const RESIZE_LAWS: readonly Law[] = [
   {
     number: 12,
     title: 'an increase is whole, positive and within the maximum',
-    mend: BUILD_ON_CORE,
+    mend: OWN_KEY,
     async check(trial) {
       await trial.start({ max: 3 });
       const { group } = trial;
@@ -69,7 +72,7 @@ export const RESIZE_LAWS: readonly Law[] = [
   {
     number: 14,
     title: 'concurrent writes add up, and respect the bounds together',
-    mend: BUILD_ON_CORE,
+    mend: OWN_KEY,
     async check(trial) {
       await trial.start({ min: 1, max: 3 });
       const { group } = trial;

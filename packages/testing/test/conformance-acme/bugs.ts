@@ -1,0 +1,379 @@
+// Mistakes that an author could make in Acme's drivers.
+import { randomUUID } from 'node:crypto';
+import { CloudError } from '@nodegroups/core';
+import { Api, ManagedGroup, nameOf, TaggedGroup } from './driver.js';
+
+/** `change` gets the sound members, bound to the instance, and returns those to replace. */
+const faulty = (Sound, change) =>
+  class extends Sound {
+    constructor(...parts) {
+      super(...parts);
+      const sound = new Proxy({}, { get: (_, name) => Sound.prototype[name].bind(this) });
+      Object.assign(this, change(sound, this));
+    }
+  };
+const inApi = (change) => ({ Client: faulty(Api, change) });
+const inGroup = (change) => ({ Group: faulty(ManagedGroup, change) });
+const inTagged = (change) => ({ Group: faulty(TaggedGroup, change) });
+const reading = (status, changes) =>
+  inGroup((sound) => ({
+    toMachine: (vm) => ({ ...sound.toMachine(vm), ...(vm.status === status && changes) }),
+  }));
+const sizing = (changes) =>
+  inGroup((sound) => ({
+    template: async (call) => ({ ...(await sound.template(call)), ...changes }),
+  }));
+const firstPageOf = (ending) =>
+  inApi((sound, api) => ({
+    list: async (path, call) =>
+      path.endsWith(ending) ? (await api.get(path, call)).items : sound.list(path, call),
+  }));
+const WITHOUT_KEY = inGroup((sound) => ({
+  post: (action, body, call) => sound.post(action, body, { ...call, writeId: undefined }),
+}));
+
+export const ABSOLUTE_RESIZE = inGroup(() => ({ add: undefined }));
+
+/** The law that must catch it, the mistake, a part of what is found, a part of the advice, and the parts. */
+export const BUGS: [number, string, string, string, object][] = [
+  [
+    4,
+    'machines that are not paged',
+    'the instances, in pages of 1',
+    'collectPages',
+    firstPageOf('/vms'),
+  ],
+  [
+    4,
+    'groups that are not paged',
+    'the groups, in pages of 1',
+    'collectPages',
+    firstPageOf('/groups'),
+  ],
+  [
+    4,
+    'bare names as ids',
+    'the instance ids',
+    'spec.providerID',
+    inGroup((sound) => ({ toMachine: (vm) => ({ ...sound.toMachine(vm), id: vm.name }) })),
+  ],
+  [
+    4,
+    'details from one page',
+    'described with an address',
+    'every page',
+    inGroup((sound) => ({
+      describe: async (...all) => (await sound.describe(...all)).slice(0, 1),
+    })),
+  ],
+  [
+    4,
+    'details paired with machines by position',
+    'the host name of',
+    'its own details',
+    inGroup((sound) => ({
+      describe: async (machines, call) =>
+        (await sound.describe(machines, call))
+          .toReversed()
+          .map((it, at) => ({ ...it, id: machines[at].id })),
+    })),
+  ],
+  [
+    3,
+    'a failed page taken for the last',
+    'after a failed read',
+    'partial',
+    inApi((sound) => ({ list: (path, call) => sound.list(path, call).catch(() => []) })),
+  ],
+  [
+    6,
+    'members told by their name',
+    'with a stranger beside them',
+    'never by their name',
+    inTagged((_, { api, name }) => ({
+      vms: async (call) => (await api.list('/vms', call)).filter((vm) => vm.name.startsWith(name)),
+    })),
+  ],
+  [
+    7,
+    'deleting machines read as running',
+    'a deleted machine while it goes',
+    '`deleting`',
+    reading('DELETING', { state: 'running' }),
+  ],
+  [
+    7,
+    'deleting machines read as unchanged',
+    'a deleted machine while it goes',
+    '`deleting`',
+    reading('DELETING', { state: 'unchanged' }),
+  ],
+  [
+    7,
+    'an untrue unlistedMeansGone',
+    'alive is called gone',
+    'unlistedMeansGone',
+    inGroup(() => ({ unlistedMeansGone: true })),
+  ],
+  [
+    8,
+    'stopped machines left out of the list',
+    'the instances after',
+    'list a stopped machine',
+    inGroup((sound) => ({
+      vms: async (call) => (await sound.vms(call)).filter((vm) => vm.status !== 'STOPPED'),
+    })),
+  ],
+  [
+    8,
+    'stopped machines left out of the target',
+    'count toward the target',
+    'standby',
+    inGroup((sound, { api, path }) => ({
+      read: async (call) => ({
+        ...(await sound.read(call)),
+        targetSize: (await api.get(path, call)).targetSize,
+      }),
+    })),
+  ],
+  [
+    8,
+    'stopped machines on standby, yet in the target',
+    'the instances after',
+    'standby',
+    reading('STOPPED', { standby: true }),
+  ],
+  [
+    8,
+    'stopped machines read as deleting',
+    'after one of 2 was stopped',
+    '`running`',
+    reading('STOPPED', { state: 'deleting' }),
+  ],
+  [
+    8,
+    'a stop that reads never show',
+    'the power of both',
+    '`power`',
+    reading('STOPPED', { power: 'on' }),
+  ],
+  [
+    8,
+    'a stop of the whole group',
+    'the power of both',
+    'just the machines',
+    inGroup((sound) => ({
+      setPower: (_, on, call) => sound.setPower(call.snapshot.machines, on, call),
+    })),
+  ],
+  [
+    9,
+    'wanted machines read as running',
+    'held launches',
+    '`creating`',
+    reading('PENDING', { state: 'running' }),
+  ],
+  [
+    10,
+    'failed launches without their error',
+    'failed instances',
+    '`failure`',
+    reading('PENDING', { failure: undefined }),
+  ],
+  [
+    11,
+    'a failed recreation read as a launch',
+    'the failed launches after a restart',
+    '`unchanged`',
+    reading('REPAIRING', { state: 'creating' }),
+  ],
+  [
+    11,
+    'a failed recreation without its error',
+    'healthy, of that machine',
+    '`failure`',
+    reading('REPAIRING', { failure: undefined }),
+  ],
+  [
+    13,
+    'an operation that fails after a 200',
+    'failed with CONDITION_NOT_MET',
+    'await it',
+    inApi(() => ({ awaitOperation: () => Promise.resolve() })),
+  ],
+  [
+    13,
+    'bare names in machineIds',
+    'the ids that an increase names',
+    'machineIds',
+    inGroup((sound) => ({
+      add: async (...all) => ({
+        machineIds: (await sound.add(...all)).machineIds.map((id) => nameOf({ id })),
+      }),
+    })),
+  ],
+  [15, 'an absolute resize', 'an increase of 1 raced', 'grow with `add`', ABSOLUTE_RESIZE],
+  [
+    15,
+    'a delete that then sets the size',
+    'a delete of 1 raced',
+    'remove by name',
+    inGroup((sound) => ({
+      async remove(machines, call) {
+        await sound.remove(machines, call);
+        await sound.resize(call.snapshot.targetSize - machines.length, {
+          ...call,
+          writeId: undefined,
+        });
+      },
+    })),
+  ],
+  [
+    16,
+    'a retry under a new key',
+    'with a lost reply',
+    'call.writeId',
+    inApi((sound) => ({
+      send: (request, kind, signal) =>
+        sound
+          .send(request, 'write', signal)
+          .catch(() =>
+            sound.send(
+              { ...request, query: { ...request.query, requestId: randomUUID() } },
+              kind,
+              signal,
+            ),
+          ),
+    })),
+  ],
+  [
+    16,
+    'a server error taken for a refusal',
+    'behind a server error',
+    '`unknown`',
+    { ...WITHOUT_KEY, ...inApi((sound) => ({ errorOf: (reply) => sound.errorOf(reply, 'GET') })) },
+  ],
+  [
+    16,
+    'throttling taken for a denial',
+    'the code of a throttled increase',
+    '`throttled`',
+    inApi((sound) => ({
+      errorOf: (reply, method) =>
+        reply.status === 403
+          ? new CloudError('permission-denied', 'HTTP 403')
+          : sound.errorOf(reply, method),
+    })),
+  ],
+  [
+    16,
+    'throttling after the write went out',
+    'began to throttle reports the effect "none"',
+    'call.signal',
+    inApi((sound) => ({ write: (request) => sound.write(request, {}) })),
+  ],
+  [
+    16,
+    'a launch whose id is lost',
+    'a new process repeats',
+    '`writeId`',
+    inTagged((sound) => ({
+      launch: (count, call) => sound.launch(count, { ...call, writeId: undefined }),
+    })),
+  ],
+  [
+    16,
+    'user data that is encoded twice',
+    'the user data of',
+    '`machineData`',
+    inTagged((sound) => ({
+      vmOf: (call) => ({ ...sound.vmOf(call), userData: btoa(sound.vmOf(call).userData) }),
+    })),
+  ],
+  [
+    12,
+    'one idempotency key for every write',
+    'after growing to the maximum',
+    'idempotency key',
+    inGroup((sound, { name }) => ({
+      add: (count, call) => sound.add(count, { ...call, writeId: name }),
+    })),
+  ],
+  [
+    18,
+    'an increase that is off by one',
+    'the machines made by an increase',
+    'just the machines asked for',
+    inGroup((sound) => ({ add: (count, call) => sound.add(count + 1, call) })),
+  ],
+  [
+    18,
+    'a delete of the first machine alone',
+    'after deleting 2 of 4',
+    'remove machines by name',
+    inGroup((sound) => ({ remove: (machines, call) => sound.remove(machines.slice(0, 1), call) })),
+  ],
+  [
+    22,
+    'a refused removal that is swallowed',
+    'succeeded, and must be refused',
+    'WriteTally',
+    inTagged((sound) => ({ remove: (...all) => sound.remove(...all).catch(() => {}) })),
+  ],
+  [25, 'memory in MiB', 'as no machine does', 'in bytes', sizing({ memoryBytes: 16_384 })],
+  [
+    25,
+    'memory in millions of bytes',
+    'and the machine 17179869184',
+    'a MiB is',
+    sizing({ memoryBytes: 16_384e6 }),
+  ],
+  [25, 'millicores', 'as no machine does', 'in vCPUs', sizing({ cores: 4000 })],
+  [25, 'a disk in GiB', 'a disk of 100 bytes', 'in bytes', sizing({ diskBytes: 100 })],
+  [
+    28,
+    'an untrue canKeepTarget',
+    'after replacing one of 2',
+    'canKeepTarget',
+    inGroup(() => ({ canKeepTarget: true })),
+  ],
+  [
+    29,
+    'a mark that is never removed',
+    'a second roll',
+    'remove it for undefined',
+    inGroup((sound) => ({ markGroup: async (mark, call) => mark && sound.markGroup(mark, call) })),
+  ],
+  [
+    29,
+    'a mark that is never read',
+    'has taken over',
+    'rollMark',
+    inTagged((sound) => ({ toMachine: (vm) => ({ ...sound.toMachine(vm), rollMark: undefined }) })),
+  ],
+];
+
+/** Those that no optional hook is needed to catch. */
+export const CAUGHT_WITHOUT_HOOKS = [
+  'bare names as ids',
+  'details from one page',
+  'deleting machines read as running',
+  'deleting machines read as unchanged',
+  'stopped machines left out of the list',
+  'stopped machines left out of the target',
+  'stopped machines on standby, yet in the target',
+  'stopped machines read as deleting',
+  'a stop that reads never show',
+  'a stop of the whole group',
+  'bare names in machineIds',
+  'a launch whose id is lost',
+  'one idempotency key for every write',
+  'an increase that is off by one',
+  'a delete of the first machine alone',
+  'memory in MiB',
+  'millicores',
+  'a disk in GiB',
+  'an untrue canKeepTarget',
+  'a mark that is never removed',
+  'a mark that is never read',
+];
