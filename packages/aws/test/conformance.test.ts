@@ -14,3 +14,14 @@ describe.each([
     expect(await check.run()).toMatchObject({ status: 'passed' });
   });
 });
+
+describe("AutoScalingGroup with growth: 'launch'", () => {
+  it('loses no race, where setting the size does', async () => {
+    const race = (options) =>
+      conformanceChecks(() => ({ ...harnessOver({}, {}, options), hasNoPrecondition: false }))
+        .find(({ law }) => law === 15)!
+        .run();
+    expect(await race({ growth: 'launch' })).toEqual({ status: 'passed', lacks: [] });
+    await expect(race({ growth: 'resize' })).rejects.toThrow('expected 5, found 3');
+  });
+});

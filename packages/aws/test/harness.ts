@@ -1,7 +1,10 @@
 import { EC2 } from '@aws-sdk/client-ec2';
-import { createAwsProvider } from '@nodegroups/aws';
+import { type AwsProviderOptions, createAwsProvider } from '@nodegroups/aws';
 import { type ConformanceHarness, FakeAws, ManualClock } from '@nodegroups/testing';
 import { liveIds, SETTLE_MS } from './set-up.js';
+
+const SIZE_WRITES = /SetDesiredCapacity|TerminateInstance|LaunchInstances/;
+const FOR_EVER_MS = 24 * 3_600_000;
 
 const instanceIdOf = (id: string) => id.split('/').at(-1)!;
 
@@ -33,6 +36,14 @@ export function sharedHarness(aws: FakeAws, clock: ManualClock, groups, writes: 
       });
       return () => aws.clearFaults();
     },
+    holdRemovals() {
+      const { operationMs } = aws.settings;
+      aws.settings.operationMs = FOR_EVER_MS;
+      return () => {
+        aws.settings.operationMs = operationMs;
+        aws.finishOperations();
+      };
+    },
     setPageSize: (size) => void (aws.settings.pageSize = size),
     async addStranger(group) {
       aws.catalogue.addLaunchTemplate('stranger', { instanceType: 'm5.large' });
@@ -59,15 +70,40 @@ export function sharedHarness(aws: FakeAws, clock: ManualClock, groups, writes: 
   } satisfies Partial<ConformanceHarness>;
 }
 
-export function harnessOver(settings = {}, groupSettings = {}): ConformanceHarness {
+export function harnessOver(
+  settings = {},
+  groupSettings = {},
+  providerOptions: AwsProviderOptions = {},
+): ConformanceHarness {
   const clock = new ManualClock();
   const aws = new FakeAws({ clock, ...settings });
   const groups = ['first', 'second'] as const;
   for (const name of groups) aws.addAutoScalingGroup({ name, ...groupSettings });
+  let detached;
+  let beforeNextWrite;
+  const { clientConfig, readLagMs } = aws.connection;
+  const requestHandler = {
+    handle(request, options) {
+      if (typeof request.body === 'string' && SIZE_WRITES.test(request.body)) {
+        beforeNextWrite?.();
+        beforeNextWrite = undefined;
+      }
+      return clientConfig.requestHandler.handle(request, options);
+    },
+  };
+  const connection = { readLagMs, clientConfig: { ...clientConfig, requestHandler } };
 
   return {
-    ...sharedHarness(aws, clock, groups, /SetDesiredCapacity|TerminateInstance|LaunchInstances/),
-    start: (options) => createAwsProvider({ ...aws.connection, ...options }),
+    ...sharedHarness(aws, clock, groups, SIZE_WRITES),
+    start: (options) => createAwsProvider({ ...connection, ...providerOptions, ...options }),
+    machines: (group) => liveIds(aws, group).filter((id) => id !== detached),
+    raceNextWrite: (group, size) => void (beforeNextWrite = () => aws.resize(group, size)),
+    hasNoPrecondition: providerOptions.growth !== 'launch',
+    detachMachine(id) {
+      aws.setLifecycleState((detached = id), 'Detached');
+      aws.resize('first', aws.capacity('first') - 1);
+    },
+    machineSize: () => ({ cores: 2, memoryBytes: 8 * 2 ** 30 }),
     targetSize: (group) => aws.capacity(group),
     resize: (group, size) => aws.resize(group, size),
     removeGroup: (group) => aws.removeGroup(group),

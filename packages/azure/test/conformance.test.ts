@@ -3,6 +3,8 @@ import { type ConformanceHarness, conformanceChecks } from '@nodegroups/testing'
 import { KINDS, liveMachines, SIZE_WRITES } from './kinds.js';
 import { simulate } from './set-up.js';
 
+const FOR_EVER_MS = 24 * 3_600_000;
+
 function harness({ add, keepsTarget }, readLagMs): ConformanceHarness {
   const { azure, clock, start } = simulate({ readLagMs, latencyMs: 50, pageSize: 2 });
   const groups = [
@@ -17,12 +19,23 @@ function harness({ add, keepsTarget }, readLagMs): ConformanceHarness {
   };
   const denyReads = (filter) =>
     azure.fail({ ...filter, kind: 'read', status: 403, times: Infinity });
+  let beforeNextWrite;
+  const { clientOptions } = azure.connection;
+  const httpClient = {
+    sendRequest(request) {
+      if (request.method !== 'GET' && !request.url.includes('/Microsoft.Resources/tags/')) {
+        beforeNextWrite?.(request);
+        beforeNextWrite = undefined;
+      }
+      return clientOptions.httpClient.sendRequest(request);
+    },
+  };
   return {
     groups,
     clock,
     start(options) {
       if (isOnOffer) azure.catalogue.addSize({ name: 'Standard_Novel_v1', vcpus: 4, memoryGb: 16 });
-      return start(options);
+      return start({ ...options, clientOptions: { ...clientOptions, httpClient } });
     },
     settle: () => clock.sleep(45_000),
     machines: (group) => liveMachines(azure, group),
@@ -59,6 +72,41 @@ function harness({ add, keepsTarget }, readLagMs): ConformanceHarness {
     }),
     breakMachine: (id) =>
       azure.setCondition(id, { provisioningState: 'Failed', powerState: 'stopped' }),
+    raceNextWrite: (group, size) => void (beforeNextWrite = () => azure.resize(group, size)),
+    failNextReply: () => azure.fail({ operation: SIZE_WRITES, status: 502, applied: true }),
+    failNextOperation() {
+      const code = 'InternalExecutionError';
+      beforeNextWrite = ({ method }) =>
+        method === 'POST' || method === 'DELETE'
+          ? azure.spoilNextDelete('failed')
+          : azure.runOutOfCapacity(groups[0], { code, once: true });
+      return code;
+    },
+    throttleNextWrite: () => azure.fail({ operation: SIZE_WRITES, status: 429 }),
+    throttleAfterNextWrite: () =>
+      until(() =>
+        azure.rewriteReplies({ operation: SIZE_WRITES }, (body) => {
+          azure.fail({ status: 429, times: Infinity });
+          return body;
+        }),
+      ),
+    holdRemovals() {
+      const { operationMs } = azure.settings;
+      azure.settings.operationMs = FOR_EVER_MS;
+      return () => {
+        azure.settings.operationMs = operationMs;
+        azure.finishOperations();
+      };
+    },
+    setPageSize: (size) => void (azure.settings.pageSize = size),
+    stopMachine: (id) => azure.setCondition(id, { powerState: 'deallocated' }),
+    machineSize: () => ({ cores: 4, memoryBytes: 16 * 2 ** 30 }),
+    inspect(id) {
+      const { hostname, address, powerState } = azure
+        .machines(groups[0])
+        .find((it) => it.id === id)!;
+      return { hostname, privateAddresses: [address], isStopped: powerState !== 'running' };
+    },
   };
 }
 

@@ -25,6 +25,10 @@ function harness(): ConformanceHarness {
       return () => setDown(groupId, false);
     },
     useUnknownType: (groupId) => setDown(groupId, true),
+    machineSize: (groupId) => ({
+      cores: cloud.hostsOf(groupId)[0].cores,
+      memoryBytes: 32 * 2 ** 30,
+    }),
   };
 }
 
