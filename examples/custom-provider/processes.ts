@@ -1,7 +1,6 @@
 // The "cloud", where a real provider has its SDK. A machine is a process with a folder of marker
 // files. The processes outlive the provider, so a restart finds them again.
 import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -47,15 +46,21 @@ export async function listProcesses(pool: string): Promise<LocalProcess[]> {
   );
 }
 
-export async function startProcess(pool: string): Promise<string> {
-  const name = randomUUID();
+/** The name is the idempotency key: one that is taken starts nothing more. */
+export async function startProcess(pool: string, name: string): Promise<void> {
   const folder = join(pool, name);
-  await mkdir(folder, { recursive: true });
+  const made = await mkdir(folder, { recursive: true });
+  if (made === undefined) return;
   const child = spawn(process.execPath, [WORKER, folder], { detached: true, stdio: 'ignore' });
   child.unref();
-  await once(child, 'spawn');
-  await writeFile(join(folder, 'pid'), String(child.pid));
-  return name;
+  try {
+    await once(child, 'spawn');
+    await writeFile(join(folder, 'pid'), String(child.pid));
+  } catch (error) {
+    // With no process id, it would be listed as starting for ever.
+    await rm(folder, { recursive: true, force: true });
+    throw error;
+  }
 }
 
 export async function stopProcess(pool: string, name: string): Promise<void> {

@@ -1,5 +1,6 @@
 // A complete provider, whose machines are processes on this computer:
 //   nodegroups serve --cloud-provider ./examples/dist/custom-provider/provider.js --nodes 0:5:workers
+import { randomUUID } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import {
   type CloudProvider,
@@ -9,6 +10,7 @@ import {
   type Machine,
   type ProviderOptions,
 } from '@nodegroups/core';
+import { WriteTally } from '@nodegroups/core/driver';
 import { listProcesses, type LocalProcess, startProcess, stopProcess } from './processes.js';
 
 const SCHEME = 'process://';
@@ -31,6 +33,7 @@ const STATES: Record<LocalProcess['status'], Omit<Machine, 'id'> | undefined> = 
 
 function groupDriver(pool: string): LaunchDriver {
   return {
+    // No process can leave its pool alive.
     unlistedMeansGone: true,
     async read() {
       const machines = (await listProcesses(pool)).flatMap(({ name, status }) => {
@@ -39,12 +42,21 @@ function groupDriver(pool: string): LaunchDriver {
       });
       return { machines };
     },
-    async launch(count) {
-      const names = await Promise.all(Array.from({ length: count }, () => startProcess(pool)));
+    // Named after the write, so that sending it again starts nothing more.
+    async launch(count, { writeId = randomUUID() }) {
+      const names = Array.from({ length: count }, (_, index) => `${writeId}-${index}`);
+      for (const name of names) await startProcess(pool, name);
       return { machineIds: names.map((name) => SCHEME + name) };
     },
     async remove(machines) {
-      await Promise.all(machines.map(({ id }) => stopProcess(pool, id.slice(SCHEME.length))));
+      const tally = new WriteTally();
+      for (const machine of machines) {
+        await stopProcess(pool, machine.id.slice(SCHEME.length)).then(
+          () => tally.reach([machine]),
+          (thrown: unknown) => tally.fail(thrown),
+        );
+      }
+      tally.conclude();
     },
     template: async () => ({ cores: 1, memoryBytes: 2 ** 30, instanceType: 'process' }),
   };

@@ -50,7 +50,10 @@ function processHarness() {
       createProcessProvider({
         ...options,
         cloudConfig: directory,
-        onEvent: (event) => event.type === 'cloud-call' && calls.push(event),
+        onEvent(event) {
+          if (event.type === 'cloud-call') calls.push(event);
+          options.onEvent?.(event);
+        },
       }),
     settle: async () => {
       for (const group of ['a', 'b'])
@@ -61,7 +64,7 @@ function processHarness() {
     calls: () => calls,
     async resize(group, size) {
       for (let count = (await namesOf(group, 'up')).length; count < size; count++)
-        await startProcess(pool(group));
+        await startProcess(pool(group), `theirs-${count}`);
     },
     failLaunches: (group) => plant(group, 'out-of-stock'),
     failReads: (group) => plant(group, 'broken', 'pid', 'is-a-folder'),
@@ -100,6 +103,20 @@ describe('the custom provider', () => {
       );
     } finally {
       await provider.cleanup();
+      close();
+    }
+  });
+
+  it('starts one process for a name that is sent twice', async () => {
+    const { pool, settle, machines, close } = processHarness();
+    try {
+      const pid = () => readFileSync(join(pool('a'), 'once', 'pid'), 'utf8');
+      await startProcess(pool('a'), 'once');
+      const first = pid();
+      await startProcess(pool('a'), 'once');
+      await settle();
+      expect([await machines('a'), pid()]).toEqual([['process://once'], first]);
+    } finally {
       close();
     }
   });
