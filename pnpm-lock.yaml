@@ -65,6 +65,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      google-auth-library:
+        specifier: ^11.4.1
+        version: 11.4.1
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
@@ -147,6 +150,9 @@ importers:
       '@nodegroups/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@nodegroups/gce':
+        specifier: workspace:^
+        version: link:../packages/gce
       '@nodegroups/testing':
         specifier: workspace:^
         version: link:../packages/testing
@@ -275,6 +281,9 @@ importers:
       '@nodegroups/core':
         specifier: workspace:^
         version: link:../core
+      '@nodegroups/gce':
+        specifier: workspace:^
+        version: link:../gce
       '@nodegroups/grpc':
         specifier: workspace:^
         version: link:../grpc

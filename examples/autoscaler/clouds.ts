@@ -1,7 +1,8 @@
 import { createAwsProvider } from '@nodegroups/aws';
 import { createAzureProvider, loadAzureConfig } from '@nodegroups/azure';
 import type { Clock, CloudProvider, ProviderOptions } from '@nodegroups/core';
-import { FakeAws, FakeAzure } from '@nodegroups/testing';
+import { createGceProvider, loadGceConfig } from '@nodegroups/gce';
+import { FakeAws, FakeAzure, FakeGce } from '@nodegroups/testing';
 
 export type Connect = (options: ProviderOptions) => Promise<CloudProvider>;
 
@@ -23,6 +24,13 @@ export const SIMULATED_CLOUDS: Record<string, (clock: Clock) => Connect> = {
     aws.runOutOfCapacity('spot', { available: 4 });
     return (options) => createAwsProvider({ ...aws.connection, ...options });
   },
+  GCE(clock) {
+    const gce = new FakeGce({ clock, latencyMs: 50, operationMs: 45_000 });
+    gce.addManagedInstanceGroup({ name: 'spot', machineType: 'e2-standard-4', spot: true });
+    gce.addManagedInstanceGroup({ name: 'on-demand', machineType: 'e2-standard-4' });
+    gce.runOutOfCapacity('spot', { available: 4 });
+    return (options) => createGceProvider({ ...gce.connection, ...options });
+  },
 };
 
 export function realCloud(name: string, configPath: string | undefined): Connect {
@@ -31,5 +39,8 @@ export function realCloud(name: string, configPath: string | undefined): Connect
       createAzureProvider({ ...options, config: await loadAzureConfig({ path: configPath }) });
   // The region and the credentials come from the environment, as for any AWS program.
   if (name === 'aws') return createAwsProvider;
-  throw new Error(`--cloud-provider is azure or aws, not "${name}"`);
+  if (name === 'gce')
+    return async (options) =>
+      createGceProvider({ ...options, ...(await loadGceConfig({ path: configPath })) });
+  throw new Error(`--cloud-provider is azure, aws or gce, not "${name}"`);
 }

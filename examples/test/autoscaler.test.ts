@@ -9,8 +9,8 @@ const MAIN = fileURLToPath(new URL('../dist/autoscaler/main.js', import.meta.url
 const run = (args: string[], env = {}) =>
   promisify(execFile)(process.execPath, [MAIN, ...args], { env });
 
-it('grows, meets a stock-out, moves on and shrinks, on both simulated clouds', async () => {
-  const [, azure, aws] = (await run([])).stdout.split(/^Simulated .*$/m);
+it('grows, meets a stock-out, moves on and shrinks, on each simulated cloud', async () => {
+  const [, azure, aws, gce] = (await run([])).stdout.split(/^Simulated .*$/m);
   const story = (reason) =>
     new RegExp(
       [
@@ -26,6 +26,7 @@ it('grows, meets a stock-out, moves on and shrinks, on both simulated clouds', a
     );
   expect(azure).toMatch(story('ZonalAllocationFailed'));
   expect(aws).toMatch(story('InsufficientInstanceCapacity'));
+  expect(gce).toMatch(story('ZONE_RESOURCE_POOL_EXHAUSTED'));
 });
 
 it('with flags, drives the cloud that the environment names, and deletes only what it started', async () => {

@@ -17,9 +17,12 @@ const isNumber = (text: string): boolean => /^\d+$/.test(text);
  * A short name for people to read and type. It is never a bare number, which `delete web 3` would
  * confuse with a count: instance 3 of a scale set is `web_3`, as Azure's portal has it.
  */
-export function nodeName(groupId: string, { id, nativeId, placeholder }: Instance): string {
+export function nodeName(groupId: string, instance: Instance): string {
+  const { id, nativeId, hostname, placeholder } = instance;
   if (placeholder) return '(unfilled)';
-  const name = nativeId ?? (id.slice(id.lastIndexOf('/') + 1) || id);
+  const last = id.slice(id.lastIndexOf('/') + 1) || id;
+  // On GCE the native id is a long number, which changes when the machine is recreated.
+  const name = last === hostname ? last : (nativeId ?? last);
   return isNumber(name) ? `${groupId}_${name}` : name;
 }
 

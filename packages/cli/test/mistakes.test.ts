@@ -47,11 +47,11 @@ describe('a mistake gets one line', () => {
 
   it.each([
     [[], 2, 'give --cloud-provider'],
-    [['--cloud-provider', 'gce'], 2, 'there is no cloud provider "gce"'],
+    [['--cloud-provider', 'gcp'], 2, 'there is no cloud provider "gcp"'],
     [['--cloud-provider', '__proto__'], 2, 'there is no cloud provider "__proto__"'],
     [['--cloud-provider', './missing.js'], 1, '"./missing.js" is not a file'],
     [['--cloud-provider', 'metal'], 2, 'give --cloud-config'],
-    [['--cloud-provider', 'metal', '--simulate'], 2, 'only azure and aws can be simulated'],
+    [['--cloud-provider', 'metal', '--simulate'], 2, 'only azure, aws and gce can be simulated'],
     [['--simulate', '--cloud-config', 'azure.json'], 2, 'reads no --cloud-config'],
   ])('list %j', async (flags, exitCode, cause) => {
     expectOneLine(await nodegroups(['list', ...flags]), exitCode, cause);

@@ -1,11 +1,12 @@
-// `--cloud-provider azure` and `aws` as a user runs them, signing in to a simulation on loopback.
+// `--cloud-provider azure`, `aws` and `gce` as a user runs them, signing in to a simulation on loopback.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { TLSSocket } from 'node:tls';
 import { afterEach, describe, expect, it } from '@jest/globals';
-import { FakeAws, FakeAzure } from '@nodegroups/testing';
+import { FakeAws, FakeAzure, FakeGce } from '@nodegroups/testing';
+import { gceSignIn } from '../../../test/rigs/gce-sign-in.mjs';
 import { makeAuthority } from '../../grpc/test/support/certificates.js';
 import { scratchFile } from './support/command.js';
 import { launch } from './support/process.js';
@@ -85,9 +86,19 @@ async function onAws({ ini = true, proxied = false } = {}) {
   };
 }
 
+async function onGce() {
+  const cloud = new FakeGce({ schedulingMs: 0 });
+  cloud.addManagedInstanceGroup({ name: 'web', targetSize: 3 });
+  const server = await cloud.listen();
+  servers.push(server);
+  const { configFile, env } = gceSignIn(server.url, scratchFile);
+  return { cloud, run: runner(['--cloud-provider', 'gce', '--cloud-config', configFile], env) };
+}
+
 describe.each([
   ['azure, from azure.json and variables', onAzure],
   ['aws, from an INI file', onAws],
+  ["gce, from an INI file and Google's own credentials", onGce],
 ])('%s', (_name, setUp) => {
   it('deletes the machine named, and grows', async () => {
     const { cloud, run } = await setUp();
@@ -126,6 +137,21 @@ describe('doctor', () => {
       { groupId: 'web', message: expect.stringContaining('AZURE_ENABLE_VMSS_ETAG') },
       { groupId: 'web', message: expect.stringContaining('virtualMachineScaleSets/delete/action') },
       { message: expect.stringContaining('"maxPod" is ignored') },
+    ]);
+    expect(cloud.calls.filter(({ write }) => write)).toEqual([]);
+  });
+
+  it('finds on GCE, with no write, a policy that refuses growth and a missing right', async () => {
+    const { cloud, run } = await onGce();
+    cloud.configure('web', {
+      updatePolicy: { type: 'PROACTIVE', replacementMethod: 'SUBSTITUTE' },
+    });
+    cloud.fail({ status: 403, operation: 'projects.get' });
+    const findings = JSON.parse((await run('doctor -o json')).stdout);
+
+    expect(findings.filter(({ level }) => level !== 'ok')).toMatchObject([
+      { message: expect.stringContaining('replacementMethod to RECREATE') },
+      { message: expect.stringMatching(/quota is unknown.*projects.get/) },
     ]);
     expect(cloud.calls.filter(({ write }) => write)).toEqual([]);
   });

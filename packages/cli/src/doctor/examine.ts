@@ -16,10 +16,11 @@ import { type Finding, findingOf } from './finding.js';
 function explainOffers(provider: CloudProvider, flags: ProviderFlags): Finding[] {
   if (!flags.nodeGroupAutoDiscovery) return [];
   const named = new Set(flags.nodes?.map((spec) => parseNodeGroupSpec(spec).name.toLowerCase()));
+  const discovered = `discovered by its ${provider.name === 'gce' ? 'name' : 'tags'}`;
   return provider.nodeGroups().map(({ id }) => ({
     level: 'ok',
     groupId: id,
-    message: named.has(id.toLowerCase()) ? 'named by --nodes' : 'discovered by its tags',
+    message: named.has(id.toLowerCase()) ? 'named by --nodes' : discovered,
   }));
 }
 
@@ -31,7 +32,7 @@ function checkDiscovery(provider: CloudProvider): Finding[] {
       : {
           level: 'problem',
           message: `${provider.name} answers, but there is no node group to manage`,
-          remedy: 'Name one with --nodes, or tag one to match --node-group-auto-discovery.',
+          remedy: 'Name one with --nodes, or have one match --node-group-auto-discovery.',
         };
   const skipped = provider.skipped.map(({ id, reason }) => ({
     groupId: id,

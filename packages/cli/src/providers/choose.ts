@@ -25,7 +25,7 @@ export function chooseCloud(flags: ProviderFlags): Cloud {
   }
   if (!simulate) return cloud;
   if (!cloud.simulate)
-    throw misuse(`only azure and aws can be simulated, not ${quote(cloudProvider)}`);
+    throw misuse(`only azure, aws and gce can be simulated, not ${quote(cloudProvider)}`);
   if (cloudConfig !== undefined)
     throw misuse('--simulate reads no --cloud-config: drop one of them');
   return { ...cloud, open: cloud.simulate };

@@ -81,6 +81,16 @@ const aws: Cloud = {
     "The right to write is not checked, nor the scale-in guard's rights, which Cluster Autoscaler's IAM policy lacks.",
 };
 
+const gce: Cloud = {
+  async open({ cloudConfig: path, templates, ...options }, { env }) {
+    const { createGceProvider, loadGceConfig } = await import('@nodegroups/gce');
+    const config = await loadGceConfig({ path, env });
+    return createGceProvider({ ...config, ...options, maxPods: templates?.maxPods });
+  },
+  simulate: async (options) => (await import('../simulation/gce.js')).simulateGce(options),
+  refuses: ONLY_AWS,
+};
+
 const metal: Cloud = {
   async open({ cloudConfig: clusterFile, ...options }, { connect }) {
     if (clusterFile === undefined)
@@ -93,4 +103,6 @@ const metal: Cloud = {
   refuses: [...ONLY_AWS, 'maxPods', 'readLag'],
 };
 
-export const CLOUDS: ReadonlyMap<string, Cloud> = new Map(Object.entries({ azure, aws, metal }));
+export const CLOUDS: ReadonlyMap<string, Cloud> = new Map(
+  Object.entries({ azure, aws, gce, metal }),
+);

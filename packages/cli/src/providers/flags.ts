@@ -21,12 +21,16 @@ export interface ProviderFlags {
 export function addProviderFlags(program: Command): Command {
   return program
     .optionsGroup('Which cloud, and which groups:')
-    .option('--cloud-provider <name>', 'azure, aws, metal, or the path of your own module')
+    .option('--cloud-provider <name>', 'azure, aws, gce, metal, or the path of your own module')
     .option('--cloud-config <file>', "the provider's config file")
     .option('--nodes <min:max:name>', 'a group and its bounds; repeatable', repeated)
-    .option('--node-group-auto-discovery <spec>', 'find groups by their tags; repeatable', repeated)
+    .option(
+      '--node-group-auto-discovery <spec>',
+      'find groups by their tags or names; repeatable',
+      repeated,
+    )
     .option('--price-table <file>', "your own hourly prices, which beat the cloud's list")
-    .option('--simulate', 'use a simulated azure or aws, which lasts for this one command')
+    .option('--simulate', 'use a simulated azure, aws or gce, which lasts for this one command')
     .option('--verbose', 'print each call to the cloud')
     .optionsGroup("The provider's options:")
     .option('--max-pods <count>', "the pods that a template's node holds", positiveNumber)

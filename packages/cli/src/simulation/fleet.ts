@@ -1,10 +1,10 @@
 import { type NodeGroupSpec, parseNodeGroupSpec, type ProviderOptions } from '@nodegroups/core';
 
 export const MACHINES = {
-  general: { azure: 'Standard_D4s_v5', aws: 'm5.xlarge' },
-  spot: { azure: 'Standard_D8s_v5', aws: 'm5.2xlarge' },
-  gpu: { azure: 'Standard_NC4as_T4_v3', aws: 'g4dn.xlarge' },
-  scarce: { azure: 'Standard_NC24ads_A100_v4', aws: 'p5.48xlarge' },
+  general: { azure: 'Standard_D4s_v5', aws: 'm5.xlarge', gce: 'e2-standard-4' },
+  spot: { azure: 'Standard_D8s_v5', aws: 'm5.2xlarge', gce: 'e2-standard-8' },
+  gpu: { azure: 'Standard_NC4as_T4_v3', aws: 'g4dn.xlarge', gce: 'n1-standard-4' },
+  scarce: { azure: 'Standard_NC24ads_A100_v4', aws: 'p5.48xlarge', gce: 'a2-highgpu-1g' },
 };
 
 interface SimulatedGroup extends NodeGroupSpec {

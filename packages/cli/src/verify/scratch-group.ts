@@ -216,6 +216,8 @@ export class ScratchGroup {
     await this.#glimpseUntilFresh();
     await afterWrite?.();
     await this.#untilRunning();
+    // Named machines need no claim, which the provider drops if reads lag longer than it allows.
+    if (this.own.filter(({ id }) => operation.instanceIds?.includes(id)).length === count) return;
     const { status, failure } = await waitFor(provider, operation, { timeoutMs, signal });
     if (status !== 'done')
       throw new CloudError(failure?.code ?? 'timeout', 'the machines did not all start', failure);

@@ -6,6 +6,7 @@ import type { PlanSuite, Suite } from './check.js';
 const SUITES = new Map<string, () => Promise<PlanSuite>>([
   ['azure', async () => (await import('./azure.js')).planAzureSuite],
   ['aws', async () => (await import('./aws.js')).planAwsSuite],
+  ['gce', async () => (await import('./gce.js')).planGceSuite],
 ]);
 
 export async function suiteFor(provider: CloudProvider, group: NodeGroup): Promise<Suite> {
@@ -13,6 +14,6 @@ export async function suiteFor(provider: CloudProvider, group: NodeGroup): Promi
   if (plan) return plan(provider, group);
   throw new CloudError(
     'unsupported',
-    `verify has checks for ${[...SUITES.keys()].join(' and ')}, and none for ${quote(provider.name)}`,
+    `verify has checks for ${[...SUITES.keys()].join(', ')}, and none for ${quote(provider.name)}`,
   );
 }

@@ -1,7 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import { nodegroups } from '../support/command.js';
-import { agentPool, autoScaling, EMPTY, flexible, TAGS, uniform, vmsPool, when } from './set-up.js';
+import {
+  agentPool,
+  autoScaling,
+  EMPTY,
+  flexible,
+  managedInstances,
+  TAGS,
+  uniform,
+  vmsPool,
+  when,
+} from './set-up.js';
 
 /** The rows of a page's table of assumptions. */
 function documented(page: string) {
@@ -29,6 +39,7 @@ const ETAGS = ['removal-changes-etag', 'patch-enforces-if-match'];
 const FLEXIBLE = ['members-have-vms', 'expanded-list-has-models', 'shows-protection'];
 const AZURE = documented('azure.md');
 const AWS = documented('aws.md');
+const GCE = documented('gce.md');
 const GROUPS = [
   { kind: 'Uniform scale set', setUp: uniform, rows: AZURE, shows: ['read-lag', ...ETAGS] },
   {
@@ -40,6 +51,14 @@ const GROUPS = [
   { kind: 'VMs pool', setUp: vmsPool, rows: AZURE, shows: ['read-lag', 'delete-lowers-count'] },
   { kind: 'agent pool', setUp: agentPool, rows: AZURE, shows: [] },
   { kind: 'Auto Scaling group', setUp: withAnEmptyZone, rows: AWS, shows: AWS.map(({ id }) => id) },
+  ...Object.entries({ zonal: {}, regional: { zones: ['us-central1-a', 'us-central1-b'] } }).map(
+    ([scope, group]) => ({
+      kind: `${scope} managed instance group`,
+      setUp: (settings = {}) => managedInstances(settings, group),
+      rows: GCE,
+      shows: GCE.map(({ id }) => id),
+    }),
+  ),
 ];
 
 const claims = (rows) => rows.map(({ id, claim }) => `${id}: ${claim}`).sort();

@@ -60,7 +60,7 @@ describe('verify writes nothing', () => {
     const { code, stderr } = await onMemoryCloud().run('verify', 'gpu', '--yes');
     expect([code, stderr]).toEqual([
       1,
-      expect.stringContaining('checks for azure and aws, and none'),
+      expect.stringContaining('checks for azure, aws, gce, and none'),
     ]);
   });
 

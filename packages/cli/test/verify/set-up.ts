@@ -1,6 +1,7 @@
 import { createAwsProvider } from '@nodegroups/aws';
 import { createAzureProvider } from '@nodegroups/azure';
-import { FakeAws, FakeAzure, ManualClock } from '@nodegroups/testing';
+import { createGceProvider } from '@nodegroups/gce';
+import { FakeAws, FakeAzure, FakeGce, ManualClock } from '@nodegroups/testing';
 import { start } from '../support/command.js';
 import { offer } from '../support/provider-module.js';
 
@@ -69,7 +70,22 @@ export function autoScaling(settings = {}, group = {}) {
   return around(cloud, clock, createAwsProvider, 'scratch', 'busy');
 }
 
-export const KINDS = Object.entries({ uniform, flexible, vmsPool, agentPool, autoScaling });
+export function managedInstances(settings = {}, group = {}) {
+  const clock = new ManualClock();
+  const cloud = new FakeGce({ clock, readLagMs: 3000, ...settings });
+  cloud.addManagedInstanceGroup({ name: 'scratch', ...group });
+  cloud.addManagedInstanceGroup({ name: 'busy', targetSize: 2 });
+  return around(cloud, clock, createGceProvider, 'scratch', 'busy');
+}
+
+export const KINDS = Object.entries({
+  uniform,
+  flexible,
+  vmsPool,
+  agentPool,
+  autoScaling,
+  managedInstances,
+});
 export const EMPTY = { capacity: 0, machines: [] };
 
 export const writesOf = ({ calls }) => calls.filter(({ write }) => write);

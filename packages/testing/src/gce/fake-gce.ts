@@ -52,7 +52,7 @@ function stateOf(member: MemberRecord): FakeGceMachine['state'] {
 
 /**
  * A stateful model of the managed instance groups of one project and region, behind the REST API. A
- * group goes by its name, or by `zone/name`. Each method that arms a fault returns the way to disarm it.
+ * group goes by its name, or by `location/name`. Each method that arms a fault returns the way to disarm it.
  */
 export class FakeGce {
   readonly settings: FakeGceSettings;
@@ -294,7 +294,7 @@ export class FakeGce {
   #group(key: string): SimulatedGroup {
     this.#now();
     for (const group of this.#groups)
-      if (key === group.name || `zones/${key}` === `${group.place}/${group.name}`) return group;
+      if (key === group.name || `${group.place}/${group.name}`.endsWith(`s/${key}`)) return group;
     throw new CloudError('not-found', `the simulation has no group "${key}"`);
   }
 

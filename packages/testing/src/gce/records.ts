@@ -38,6 +38,7 @@ export interface GceStockOut {
   readonly machine?: string | undefined;
   /** Defaults to `ZONE_RESOURCE_POOL_EXHAUSTED`. */
   readonly code?: string | undefined;
+  readonly message?: string | undefined;
 }
 
 export interface Problem {

@@ -202,7 +202,8 @@ export class SimulatedGroup {
     if ((this.stockOut.machine ?? id) !== id) return undefined;
     const { available = 0, code = 'ZONE_RESOURCE_POOL_EXHAUSTED' } = this.stockOut;
     this.stockOut = { ...this.stockOut, available: available - 1 };
-    return available > 0 ? undefined : { code, message: `No machine could be started in ${zone}.` };
+    const { message = `No machine could be started in ${zone}.` } = this.stockOut;
+    return available > 0 ? undefined : { code, message };
   }
 
   /** Runs for those of the members that nothing else has happened to in the meantime. */
