@@ -1,4 +1,4 @@
-# azure, aws, or the path of a provider module in the image.
+# azure, aws, gce, or the path of a provider module in the image.
 cloudProvider: ''
 # As --nodes: "min:max:name".
 nodes: []

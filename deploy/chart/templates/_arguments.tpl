@@ -72,6 +72,8 @@ azure:
   - aks-managed-operationID
   - aks-managed-poolName
   - aks-managed-resourceNameSuffix
+gce:
+  - topology.gke.io/zone
 {{- end }}
 
 {{- define "nodegroups.autoscalerArguments" -}}
@@ -97,7 +99,7 @@ azure:
 {{- fail "set nodes or autoDiscovery: there is no group to scale" }}
 {{- end -}}
 - serve
-- {{ required "set cloudProvider to azure, aws or the path of a module" .Values.cloudProvider | print "--cloud-provider=" | include "nodegroups.literal" }}
+- {{ required "set cloudProvider to azure, aws, gce or the path of a module" .Values.cloudProvider | print "--cloud-provider=" | include "nodegroups.literal" }}
 - --address={{ include "nodegroups.grpcAddress" . }}
 - --http-address=0.0.0.0:8087
 {{- $bounds := "^(--nodes=)?[0-9]+:[0-9]+:" }}

@@ -100,6 +100,7 @@ describe.each(CLOUDS)('on %s', (_name, Cloud) => {
     expect(cloud.target('web')).toBe(4);
   });
 
+  if (!new Cloud({ groups: [] }).hasPriceList) return;
   it('finds a price cached that was too slow for the call before', async () => {
     const { client, clock, cloud, answerOf } = await setUp();
     const node = (await client.template('batch')).metadata;

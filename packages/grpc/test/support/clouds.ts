@@ -1,10 +1,12 @@
-// The two simulated clouds behind one face. A group is { name, cores, size, bounds, gpu, price, zone }.
-// One with a `zone`, from 1 to 3, is as AKS or EKS would make it there.
+// The simulated clouds behind one face. A group is { name, cores, size, bounds, gpu, price, zone }.
+// One with a `zone`, from 1 to 3, is as AKS, EKS or GKE would make it there.
 import { createAwsProvider } from '@nodegroups/aws';
 import { createAzureProvider } from '@nodegroups/azure';
-import { FakeAws, FakeAzure } from '@nodegroups/testing';
+import { createGceProvider } from '@nodegroups/gce';
+import { FakeAws, FakeAzure, FakeGce } from '@nodegroups/testing';
 
 class SimulatedCloud {
+  hasPriceList = true;
   simulation;
   #groups;
   #clock;
@@ -158,4 +160,51 @@ class Aws extends SimulatedCloud {
   }
 }
 
-export const CLOUDS = Object.entries({ Azure, AWS: Aws });
+class Gce extends SimulatedCloud {
+  stockOutCode = 'ZONE_RESOURCE_POOL_EXHAUSTED';
+  hasPriceList = false;
+  #prices = {};
+
+  constructor(options) {
+    super(new FakeGce({ clock: options.clock }), options);
+    for (const { name, cores, size = 0, gpu, price, zone } of options.groups) {
+      const machineType = this.instanceType(cores);
+      this.#prices[machineType] = price ?? this.#prices[machineType] ?? 0.05 * cores;
+      this.simulation.addManagedInstanceGroup({
+        name,
+        machineType,
+        targetSize: size,
+        accelerators: gpu && { 'nvidia-tesla-t4': 1 },
+        zone: zone && this.#zoneName(zone),
+      });
+    }
+  }
+
+  #zoneName(zone) {
+    return `us-central1-${'abc'[zone - 1]}`;
+  }
+
+  /** In the order in which Google lists them. */
+  running(group) {
+    return super.running(group).toSorted();
+  }
+
+  zonalLabels({ zone }) {
+    const keys = ['topology.gke.io', 'topology.kubernetes.io', 'failure-domain.beta.kubernetes.io'];
+    return Object.fromEntries(keys.map((key) => [`${key}/zone`, this.#zoneName(zone)]));
+  }
+
+  instanceType(cores) {
+    return `n2-standard-${cores}`;
+  }
+
+  createProvider() {
+    return createGceProvider({ ...this.providerOptions, prices: this.#prices });
+  }
+
+  throttle() {
+    this.simulation.throttle({ times: Infinity });
+  }
+}
+
+export const CLOUDS = Object.entries({ Azure, AWS: Aws, GCE: Gce });
