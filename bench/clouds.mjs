@@ -1,6 +1,8 @@
-// All that differs between the clouds. `settings` are for our server, `peerSettings` for Go's,
+// All that differs between the clouds. `settings` are for our server, any `peerSettings` for Go's,
 // `connect` is for the library, and `listWithSdk` gives each machine's id without it.
+import { createRequire } from 'node:module';
 import { devNull } from 'node:os';
+import { gceSignIn } from '../test/rigs/gce-sign-in.mjs';
 
 const AZURE_ACCOUNT = {
   subscriptionId: '00000000-0000-4000-8000-000000000000',
@@ -10,6 +12,7 @@ const AZURE_ACCOUNT = {
 const AZURE_TENANT = 'simulated-tenant';
 const AZURE_PRINCIPAL = { clientId: 'benchmark', secret: 'simulated', managedIdentity: 'system' };
 const AWS_REGION = 'us-east-1';
+const GCE_ACCOUNT = { project: 'simulated', zones: ['us-central1-a'] };
 
 const DAY_MS = 86_400_000;
 const CONDITIONS = { pageSize: 100, operationMs: 15_000 };
@@ -146,6 +149,37 @@ export const CLOUDS = {
     async connect(endpoint, options) {
       const { createAwsProvider } = await import('../packages/aws/dist/index.js');
       return createAwsProvider({ clientConfig: awsClientConfig(endpoint), ...options });
+    },
+  },
+  gce: {
+    sdk: 'google-auth-library',
+    async *listWithSdk(url) {
+      const require = createRequire(new URL('../packages/gce/', import.meta.url));
+      const auth = new (require('google-auth-library').GoogleAuth)();
+      const { project, zones } = GCE_ACCOUNT;
+      const groups = `${url}/compute/v1/projects/${project}/zones/${zones[0]}/instanceGroupManagers`;
+      const ask = async (target, method) =>
+        (await fetch(target, { method, headers: await auth.getRequestHeaders() })).json();
+      for (let query = ''; query !== undefined;) {
+        const { items, nextPageToken: pageToken } = await ask(`${groups}?${query}`, 'GET');
+        for (const { name } of items) {
+          const { managedInstances } = await ask(`${groups}/${name}/listManagedInstances`, 'POST');
+          yield* managedInstances.map(({ instance }) => instance);
+        }
+        query = pageToken && new URLSearchParams({ pageToken }).toString();
+      }
+    },
+    stockOutCode: 'ZONE_RESOURCE_POOL_EXHAUSTED',
+    simulate({ FakeGce }, { groups, groupSize, ...settings }) {
+      const gce = new FakeGce({ ...CONDITIONS, ...settings });
+      for (const name of groups) gce.addManagedInstanceGroup({ name, targetSize: groupSize });
+      return gce;
+    },
+    settings: ({ url, writeFile }) => gceSignIn(url, writeFile),
+    async connect(endpoint, options) {
+      const { createGceProvider } = await import('../packages/gce/dist/index.js');
+      const auth = { getRequestHeaders: async () => ({ authorization: 'Bearer simulated' }) };
+      return createGceProvider({ ...GCE_ACCOUNT, endpoint, auth, ...options });
     },
   },
 };

@@ -32,7 +32,7 @@ const SCENARIOS = {
 const USAGE = `Usage: npm run bench -- [SCENARIO...] [options]
 
   SCENARIO          ${Object.keys(SCENARIOS).join(', ')}; all by default
-  --cloud NAME      ${Object.keys(CLOUDS).join(' or ')}; both by default
+  --cloud NAME      ${Object.keys(CLOUDS).join(', ')}; all by default
   --runs N          runs to take each median over (3)
   --peer BINARY     also measure Cluster Autoscaler's providers, behind its example gRPC service
   --peer-minutes N  how long to watch a server whose pauses are real: the peer, or the library (6)`;

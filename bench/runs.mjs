@@ -1,6 +1,7 @@
 // Which servers each scenario runs against, and when. A measure is of the command unless it names
 // another `server`. A scenario that `watches` spends minutes in pauses.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { CLOUDS } from './clouds.mjs';
 
 /** Longer than a start takes, and out of step with the passes, so that watches seldom work at once. */
 const BETWEEN_WATCHES_MS = 3300;
@@ -8,7 +9,7 @@ const BETWEEN_WATCHES_MS = 3300;
 export function planOf(scenario, cloud, starters) {
   const measures = scenario.measures(cloud).map((measure) => ({ server: 'command', ...measure }));
   const servers = new Set(measures.map(({ server }) => server));
-  if (scenario.overGrpc && starters.peer) servers.add('peer');
+  if (scenario.overGrpc && starters.peer && CLOUDS[cloud].peerSettings) servers.add('peer');
   const trials = [...servers].map((server) => ({
     server,
     isWatch: scenario.watches && server !== 'command',

@@ -15,6 +15,10 @@ const PROVIDERS = {
     const { createAwsProvider } = await import('../../packages/aws/dist/index.js');
     return createAwsProvider({ nodes });
   },
+  async gce({ nodes, configFile: path }) {
+    const { createGceProvider, loadGceConfig } = await import('../../packages/gce/dist/index.js');
+    return createGceProvider({ nodes, ...(await loadGceConfig({ path })) });
+  },
 };
 
 answerParent({

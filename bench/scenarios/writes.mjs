@@ -37,12 +37,12 @@ export const writes = {
   measures: (cloud) =>
     Object.entries(WRITES).flatMap(([key, title]) => [
       { key, title, unit: 's' },
-      // Only Azure has a precondition that lets a write go without a read.
+      // Only Azure has a precondition that lets a write go without a read. GCE's waits for its operation.
       {
         key: `${key}Trips`,
         title: '  round trips',
         unit: '',
-        atMost: cloud === 'azure' && key === 'increase' ? 1 : 2,
+        atMost: cloud === 'azure' && key === 'increase' ? 1 : cloud === 'gce' ? 3 : 2,
       },
       { key: `${key}Calls`, title: '  cloud calls', unit: 'calls' },
     ]),
