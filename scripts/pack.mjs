@@ -23,8 +23,8 @@ ${description}
 
 ${usage} It needs Node ${engines.node}.
 
-It is part of nodegroups, a library that grows and shrinks groups of machines on Azure, AWS and bare
-metal. The manual is in the \`docs\` folder of the nodegroups repository. Licence: ${license}.
+It is part of nodegroups, a library that grows and shrinks groups of machines on Azure, AWS, GCE and
+bare metal. The manual is in the \`docs\` folder of the nodegroups repository. Licence: ${license}.
 `;
 }
 

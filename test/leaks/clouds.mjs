@@ -1,6 +1,7 @@
 import { createAwsProvider } from '../../packages/aws/dist/index.js';
 import { createAzureProvider } from '../../packages/azure/dist/index.js';
-import { FakeAws, FakeAzure } from '../../packages/testing/dist/index.js';
+import { createGceProvider } from '../../packages/gce/dist/index.js';
+import { FakeAws, FakeAzure, FakeGce } from '../../packages/testing/dist/index.js';
 
 const KINDS = {
   'scale set': [FakeAzure, createAzureProvider, (cloud, name) => cloud.addScaleSet({ name })],
@@ -9,6 +10,11 @@ const KINDS = {
     FakeAws,
     createAwsProvider,
     (cloud, name) => cloud.addAutoScalingGroup({ name }),
+  ],
+  'managed instance group': [
+    FakeGce,
+    createGceProvider,
+    (cloud, name) => cloud.addManagedInstanceGroup({ name }),
   ],
 };
 

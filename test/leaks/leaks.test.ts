@@ -32,9 +32,12 @@ async function expectNoGrowth(kind: string) {
 }
 
 describe('after a week of churn and faults, a provider holds no more than after a day', () => {
-  it.each(['scale set', 'agent pool', 'Auto Scaling group'])('%s', async (kind) => {
-    await expectNoGrowth(kind);
-  });
+  it.each(['scale set', 'agent pool', 'Auto Scaling group', 'managed instance group'])(
+    '%s',
+    async (kind) => {
+      await expectNoGrowth(kind);
+    },
+  );
 
   it('bare metal, with its connections and its state file', async () => {
     const { day, week } = await expectNoGrowth('bare metal');

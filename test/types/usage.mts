@@ -17,7 +17,8 @@ import {
 import { type NodeGroupHandle, reviseError } from '@nodegroups/core/driver';
 import { serve } from '@nodegroups/grpc';
 import { type Cluster, drainNode, type KubeNode, leaseLock } from '@nodegroups/kube';
-import { FakeAws, FakeAzure, ManualClock } from '@nodegroups/testing';
+import { createGceProvider, loadGceConfig } from '@nodegroups/gce';
+import { FakeAws, FakeAzure, FakeGce, ManualClock } from '@nodegroups/testing';
 
 declare const signal: AbortSignal | undefined;
 declare const text: string | undefined;
@@ -44,12 +45,14 @@ export async function onSimulations(cluster: Cluster): Promise<CloudProvider[]> 
   return [
     await createAwsProvider({ ...aws.connection, clock, lock, signal }),
     await createAzureProvider({ ...azure.connection, clock, lock, signal }),
+    await createGceProvider({ ...new FakeGce({ clock }).connection, clock, lock, signal }),
   ];
 }
 
 export async function fromSettings(service: V1Service, nodes: V1Node[]): Promise<void> {
   await createAzureProvider({ config: await loadAzureConfig({ path: text }) });
   await createAzureProvider({ config: { subscriptionId: '', resourceGroup: '', location: text } });
+  await createGceProvider({ ...(await loadGceConfig({ path: text })), region: text });
   await createAwsProvider({ clientConfig: { region: text, endpoint: text } });
 
   const config = await loadCloudConfig('cloud.conf');

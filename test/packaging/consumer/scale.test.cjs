@@ -3,13 +3,15 @@ const { createAwsProvider } = require('@nodegroups/aws');
 const { createAzureProvider } = require('@nodegroups/azure');
 const { waitFor } = require('@nodegroups/core');
 const { NodeGroupHandle } = require('@nodegroups/core/driver');
-const { FakeAws, FakeAzure, ManualClock } = require('@nodegroups/testing');
+const { createGceProvider } = require('@nodegroups/gce');
+const { FakeAws, FakeAzure, FakeGce, ManualClock } = require('@nodegroups/testing');
 
 jest.setTimeout(300_000);
 
 test.each([
   ['Azure', FakeAzure, 'addScaleSet', createAzureProvider],
   ['AWS', FakeAws, 'addAutoScalingGroup', createAwsProvider],
+  ['GCE', FakeGce, 'addManagedInstanceGroup', createGceProvider],
 ])('scales a group on %s', async (_name, Fake, add, create) => {
   const clock = new ManualClock();
   const cloud = new Fake({ clock });

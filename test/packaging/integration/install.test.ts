@@ -39,13 +39,14 @@ function itServesAUser(project: string, rename: (name: string) => string) {
     expect(JSON.parse(await run(project, [process.execPath, 'scale.mjs']))).toEqual({
       azure: ['running', 'running'],
       aws: ['running', 'running'],
+      gce: ['running', 'running'],
       requireSharesTheModule: true,
     });
   });
 
   it('loads every entry point with `import` and with `require`, and no SDK with core', async () => {
     const script = `require(${JSON.stringify(rename('@nodegroups/core'))});
-      const sdks = Object.keys(require.cache).filter((path) => /@azure|@aws-sdk|@grpc|ssh2/.test(path));
+      const sdks = Object.keys(require.cache).filter((path) => /@azure|@aws-sdk|google-auth|@grpc|ssh2/.test(path));
       const names = ${JSON.stringify(names)};
       Promise.all(names.map(async (name) => require(name) === await import(name)))
         .then((same) => console.log(JSON.stringify({ sdks, same })));`;
@@ -58,7 +59,7 @@ function itServesAUser(project: string, rename: (name: string) => string) {
   it('scales a group on each cloud from a default jest', async () => {
     const jest = [...tool('jest', 'jest'), '--json', `--cacheDirectory=${join(scratch, 'jest')}`];
     const report = await run(project, jest, { ENTRY_POINTS: JSON.stringify(names) });
-    expect(JSON.parse(report).numPassedTests).toBe(2 + names.length);
+    expect(JSON.parse(report).numPassedTests).toBe(3 + names.length);
   });
 
   it('has sound types, as an ES module and as CommonJS', async () => {
@@ -90,7 +91,7 @@ function itServesAUser(project: string, rename: (name: string) => string) {
   it('has the command', async () => {
     const command = join(project, 'node_modules/.bin/nodegroups');
     expect(await run(project, [command, '--version'])).toBe(`${readManifest(root).version}\n`);
-    for (const cloud of ['azure', 'aws']) {
+    for (const cloud of ['azure', 'aws', 'gce']) {
       const grow = [command, '--simulate', '--cloud-provider', cloud, 'grow', 'web', '2'];
       expect(await run(project, grow)).toBe('Growing "web" from 3 to 5.\n');
     }
@@ -118,10 +119,11 @@ describe('the tarballs', () => {
     ['testing', []],
     ['azure', ['@azure']],
     ['aws', ['@aws-sdk']],
+    ['gce', ['google-auth-library']],
   ])('bring with %s only the SDKs %j', async (name, sdks) => {
     const query = await run(project, ['npm', 'query', `[name="@nodegroups/${name}"] *`]);
     const brought = new Set(JSON.parse(query).map((found) => found.name.split('/')[0]));
-    const heavy = ['@azure', '@aws-sdk', '@grpc', '@kubernetes', 'ssh2'];
+    const heavy = ['@azure', '@aws-sdk', 'google-auth-library', '@grpc', '@kubernetes', 'ssh2'];
 
     expect(brought).toContain('p-retry');
     expect(heavy.filter((sdk) => brought.has(sdk))).toEqual(sdks);
