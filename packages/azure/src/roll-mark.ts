@@ -1,15 +1,20 @@
 // Resource Manager merges one tag into the others. A write to the resource itself would replace them all.
-import { CloudError, type Machine } from '@nodegroups/core';
+import { type Clock, CloudError, type Machine } from '@nodegroups/core';
 import { reviseError, ROLL_TAG } from '@nodegroups/core/driver';
+import type { Arm } from './arm/arm.js';
 import { ignoreNotFound } from './arm/errors.js';
 import { eachMachine } from './each-machine.js';
 import { needing } from './permissions/denial.js';
 import { resourcePathOf } from './provider-id.js';
-import type { Services } from './services.js';
 
 const TAGS_API = '2021-04-01';
 const MOST_LOOKS = 10;
 const LOOK_PAUSE_MS = 3000;
+
+interface Connection {
+  readonly arm: Arm;
+  readonly clock: Clock;
+}
 
 interface Request {
   readonly groupId: string;
@@ -24,7 +29,7 @@ function fullAsQuota(error: CloudError): never {
 
 /** Removing goes by the old value, and so spares a mark that another roll has just left. */
 export async function markResource(
-  { arm, clock }: Services,
+  { arm, clock }: Connection,
   path: string,
   { from, to }: { from: string | undefined; to: string | undefined },
   request: Request,
@@ -53,12 +58,12 @@ export async function markResource(
 }
 
 export function markVms(
-  services: Services,
+  connection: Connection,
   machines: readonly Machine[],
   to: string | undefined,
   request: Request,
 ): Promise<void> {
   return eachMachine(machines, ({ id, rollMark: from }) =>
-    markResource(services, resourcePathOf(id), { from, to }, request).catch(ignoreNotFound),
+    markResource(connection, resourcePathOf(id), { from, to }, request).catch(ignoreNotFound),
   );
 }

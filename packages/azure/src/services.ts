@@ -13,6 +13,7 @@ import type { AzureConfig } from './config/config.js';
 import type { AzureEnvironment } from './config/environment.js';
 import type { Details } from './details.js';
 import type { PermissionCheck } from './permissions/check.js';
+import { markVms } from './roll-mark.js';
 import { azureTemplate } from './template/azure-template.js';
 import type { MachineModel } from './template/machine-model.js';
 
@@ -60,6 +61,15 @@ export abstract class AzureGroupDriver {
     { signal }: GroupCall<AzureSnapshot>,
   ): Promise<MachineDetails[]> {
     return this.services.details.of(machines, signal);
+  }
+
+  /** A scale set has `markGroup`, which core prefers. */
+  markMachines(
+    machines: readonly Machine[],
+    mark: string | undefined,
+    { signal }: GroupCall<AzureSnapshot>,
+  ): Promise<void> {
+    return markVms(this.services, machines, mark, { groupId: this.id, signal });
   }
 
   /** Names a request of this group. */

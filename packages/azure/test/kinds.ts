@@ -42,3 +42,17 @@ export const liveMachines = (azure: FakeAzure, group) =>
 /** The writes that change a group's size, as against tags and clean-ups. */
 export const SIZE_WRITES =
   /^(virtualMachineScaleSets\.(update|createOrUpdate|deleteInstances)|virtualMachines\.delete|deployments\.createOrUpdate|agentPools\.(createOrUpdate|deleteMachines))$/;
+
+/** How often each fault of a model test has struck, as the simulation tells. */
+export function faultsStruck(azure: FakeAzure, groups) {
+  const struck = (matches) => azure.calls.filter((call) => call.fault && matches(call)).length;
+  return {
+    'stuck machine': groups
+      .flatMap((id) => azure.machines(id))
+      .filter(({ state }) => state === 'deleting').length,
+    'hung read': struck(({ fault }) => fault === 'hang'),
+    throttled: struck(({ status }) => status === 429),
+    'server error': struck(({ status }) => status === 503),
+    'lost reply': struck(({ fault }) => fault === 'lost-reply'),
+  };
+}

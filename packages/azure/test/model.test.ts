@@ -7,7 +7,7 @@ import {
   assertSurvivesAWeek,
   type ModelAdapter,
 } from '../../../test/model/run.js';
-import { KINDS, liveMachines, SIZE_WRITES } from './kinds.js';
+import { faultsStruck, KINDS, liveMachines, SIZE_WRITES } from './kinds.js';
 
 const READ_LAG_MS = 10_000;
 const LONGEST_PLAN_MS = 15_000;
@@ -44,7 +44,6 @@ function adapter(
         if (lastWrite && clock.now() < lastWrite.at + azure.settings.readLagMs)
           seen['lagging read']++;
       };
-      const struck = (matches) => azure.calls.filter((call) => call.fault && matches(call)).length;
       const madeOutside: { name: string; at: number }[] = [];
       /** The documented race: another tool made the VM too late for a deployment's read to show it. */
       const lostIndexRace = (name) =>
@@ -124,16 +123,7 @@ function adapter(
               laggingReads: LAGGING[pick % 3],
             }),
         },
-        fired: () => ({
-          ...seen,
-          'stuck machine': groups
-            .flatMap((id) => azure.machines(id))
-            .filter(({ state }) => state === 'deleting').length,
-          'hung read': struck(({ fault }) => fault === 'hang'),
-          throttled: struck(({ status }) => status === 429),
-          'server error': struck(({ status }) => status === 503),
-          'lost reply': struck(({ fault }) => fault === 'lost-reply'),
-        }),
+        fired: () => ({ ...seen, ...faultsStruck(azure, groups) }),
         heal() {
           azure.clearFaults();
           azure.settings.readLagMs = 0;

@@ -14,7 +14,6 @@ import { quote, reviseError, toCloudError } from '@nodegroups/core/driver';
 import { ignoreNotFound } from '../arm/errors.js';
 import { departedVms } from '../departed.js';
 import { operateEach, pollEach } from '../each-machine.js';
-import { markVms } from '../roll-mark.js';
 import { AzureGroupDriver, type Services } from '../services.js';
 import { getVm } from '../get-vm.js';
 import { warningsOf } from '../warnings.js';
@@ -116,14 +115,6 @@ export class AgentPoolDriver
 
   poll(token: string, { signal }: DriverCall): Promise<PollResult> {
     return pollEach(this.services.arm, token, { groupId: this.id, signal });
-  }
-
-  markMachines(
-    machines: readonly Machine[],
-    mark: string | undefined,
-    { signal }: DriverCall,
-  ): Promise<void> {
-    return markVms(this.services, machines, mark, { groupId: this.id, signal });
   }
 
   async finish({ snapshot, signal }: Call): Promise<void> {

@@ -1,5 +1,4 @@
 // The rights that each kind of group needs, beyond those without which it could not be listed.
-import type { ScaleSetRecord } from '../scale-set/record.js';
 
 /** Each action, and what is lost without it. */
 export type Rights = Readonly<Record<string, string>>;
@@ -23,7 +22,13 @@ const DELETING = 'its VMs cannot be deleted';
 /** Azure leaves the VMs that may not be read out of a list, and reports no error. */
 const LOOSE_VMS = { 'Microsoft.Compute/virtualMachines/read': 'some of its VMs may be hidden' };
 
-export function scaleSetNeeds({ resourceId, flexible }: ScaleSetRecord): Needs {
+export function scaleSetNeeds({
+  resourceId,
+  flexible,
+}: {
+  resourceId: string;
+  flexible: boolean;
+}): Needs {
   const rights = {
     'Microsoft.Compute/virtualMachineScaleSets/write': GROWING,
     'Microsoft.Compute/virtualMachineScaleSets/delete/action': DELETING,

@@ -17,7 +17,6 @@ import { hiddenVmError, unlistedMembers } from '../hidden-vms.js';
 import { countByZone, isChanging, liveCount } from '../machine.js';
 import { listPoolVms, type PoolVm } from '../pool-vms.js';
 import { lastSegment } from '../provider-id.js';
-import { markVms } from '../roll-mark.js';
 import { AzureGroupDriver, type AzureSnapshot, type Services } from '../services.js';
 import { readAzureTags } from '../template/tags.js';
 import { vmsPoolWarnings } from '../warnings.js';
@@ -138,14 +137,6 @@ export class VmsPoolDriver
       url: poolUrl(this.services, this.#poolName, '/deleteMachines'),
       body: { machineNames: machines.map(({ id }) => lastSegment(id)) },
     }).catch(staleIdsAsConflict);
-  }
-
-  markMachines(
-    machines: readonly Machine[],
-    mark: string | undefined,
-    { signal }: DriverCall,
-  ): Promise<void> {
-    return markVms(this.services, machines, mark, { groupId: this.id, signal });
   }
 
   whyNotRoll({ snapshot }: GroupCall<VmsPoolSnapshot>): Promise<Failure | undefined> {

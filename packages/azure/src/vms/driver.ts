@@ -16,7 +16,6 @@ import { imageDrift, type LatestImage, latestImageOf } from '../image-drift.js';
 import { countByZone } from '../machine.js';
 import { powerAction } from '../power.js';
 import { lastSegment } from '../provider-id.js';
-import { markVms } from '../roll-mark.js';
 import { AzureGroupDriver, type AzureSnapshot } from '../services.js';
 import { traitsOf } from '../template/machine-model.js';
 import { readAzureTags } from '../template/tags.js';
@@ -163,14 +162,6 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
       groupId: this.id,
       signal,
     });
-  }
-
-  markMachines(
-    machines: readonly Machine[],
-    mark: string | undefined,
-    { signal }: Call,
-  ): Promise<void> {
-    return markVms(this.services, machines, mark, { groupId: this.id, signal });
   }
 
   #doubt(names: readonly string[]): void {

@@ -2,7 +2,7 @@ import { describe, it } from '@jest/globals';
 import { createAzureVmProvider } from '@nodegroups/azure/vms';
 import { FakeAzure } from '@nodegroups/testing';
 import { assertModelHolds, type ModelAdapter } from '../../../../test/model/run.js';
-import { liveMachines } from '../kinds.js';
+import { faultsStruck, liveMachines } from '../kinds.js';
 import { definitionOf, looseParts, PUT, SMALL, tagsOf } from './set-up.js';
 
 const READ_LAG_MS = 10_000;
@@ -19,7 +19,6 @@ function adapter(zones): ModelAdapter {
         definitionOf('second', { zones, vmSizes: ['Standard_D8s_v5'] }),
       ];
       const seen = { 'failed launch': 0, 'lagging read': 0 };
-      const struck = (matches) => azure.calls.filter((call) => call.fault && matches(call)).length;
       let strangers = 0;
 
       // The provider may delete a VM unasked only if the simulation never gave it a host.
@@ -106,13 +105,10 @@ function adapter(zones): ModelAdapter {
         },
         fired: () => ({
           ...seen,
-          'stuck machine': groups
-            .flatMap(({ name }) => azure.machines(name))
-            .filter(({ state }) => state === 'deleting').length,
-          'hung read': struck(({ fault }) => fault === 'hang'),
-          throttled: struck(({ status }) => status === 429),
-          'server error': struck(({ status }) => status === 503),
-          'lost reply': struck(({ fault }) => fault === 'lost-reply'),
+          ...faultsStruck(
+            azure,
+            groups.map(({ name }) => name),
+          ),
         }),
         heal() {
           azure.clearFaults();
