@@ -18,11 +18,18 @@ async function harness(): Promise<ConformanceHarness> {
     ImageId: await moto.imageId(),
   });
   for (const name of groups) await moto.addGroup(name, { LaunchConfigurationName });
+  // moto answers DescribeInstanceRefreshes with a server error, which no retry mends.
+  const clientConfig = { ...moto.connection.clientConfig, maxAttempts: 1 };
   return {
     groups,
     // moto has no Price List.
     start: (options) =>
-      createAwsProvider({ ...moto.connection, prices: { 'm5.large': 0.1 }, ...options }),
+      createAwsProvider({
+        ...moto.connection,
+        clientConfig,
+        prices: { 'm5.large': 0.1 },
+        ...options,
+      }),
     settle: async () => {},
     machines: async (name) =>
       (await moto.describe(name)).Instances!.map(

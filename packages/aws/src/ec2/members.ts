@@ -3,7 +3,7 @@ import type { Instance } from '@aws-sdk/client-ec2';
 import type { Machine } from '@nodegroups/core';
 import { PLAIN_TAGS, ROLL_TAG } from '@nodegroups/core/driver';
 import { required } from '../calls/errors.js';
-import type { LaunchSource } from '../groups/description.js';
+import type { LaunchSource } from '../template/launch-plan.js';
 import { tagOf, type Tags } from '../groups/tags.js';
 import { firstLaunchOf } from '../instances/describe-instances.js';
 import { type AwsMachine, isOutdated, type Origin } from '../instances/origin.js';

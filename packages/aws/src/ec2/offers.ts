@@ -4,11 +4,11 @@ import type { CallOptions, Clock, Failure } from '@nodegroups/core';
 import { Catalogue, StockOuts } from '@nodegroups/core/driver';
 import type { AwsApi } from '../calls/aws-api.js';
 import { required } from '../calls/errors.js';
-import type { LaunchPlan, LaunchSource } from '../groups/description.js';
+import type { LaunchPlan, LaunchSource } from '../template/launch-plan.js';
 import { quotaFor } from '../services/quotas.js';
 import type { Ec2GroupDefinition } from './options.js';
 
-export type Market = 'on-demand' | 'spot';
+type Market = 'on-demand' | 'spot';
 
 /** What it leaves open, the launch template decides. */
 export type Ec2Offer = {

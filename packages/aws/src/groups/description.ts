@@ -1,36 +1,12 @@
 // What is kept of the SDK's description of a group.
-import type {
-  AutoScalingGroup,
-  InstanceRequirements,
-  LaunchTemplateSpecification,
-} from '@aws-sdk/client-auto-scaling';
+import type { AutoScalingGroup } from '@aws-sdk/client-auto-scaling';
 import { required } from '../calls/errors.js';
 import { type AwsMachine, isOutdated, originSharer } from '../instances/origin.js';
 import { providerIdOf } from '../provider-id.js';
+import type { LaunchPlan, LaunchSource, Market } from '../template/launch-plan.js';
 import type { ListedInstance } from './instance-reader.js';
 import { isLive, standingOf } from './lifecycle-state.js';
-import { managedNodeGroupOf, type Tags, tagsOf } from './tags.js';
-
-/** One way in which a group launches instances. What it leaves open, its template decides. */
-export interface LaunchSource {
-  readonly template?: LaunchTemplateSpecification;
-  readonly configurationName?: string;
-  readonly instanceType?: string;
-  readonly requirements?: InstanceRequirements;
-  readonly imageId?: string;
-}
-
-type Market = 'on-demand' | 'spot' | 'both';
-
-/** What a group would launch, and where. */
-export interface LaunchPlan {
-  readonly name: string;
-  readonly zones: readonly string[];
-  readonly tags: Tags;
-  readonly sources: readonly LaunchSource[];
-  /** Without a mixed instances policy, the launch template or configuration decides. */
-  readonly market?: Market;
-}
+import { managedNodeGroupOf, tagsOf } from './tags.js';
 
 /** Its three sizes are in AWS's capacity units. */
 export interface GroupDescription extends LaunchPlan {

@@ -3,7 +3,7 @@ import type { Clock, DriverCall } from '@nodegroups/core';
 import { toCloudError } from '@nodegroups/core/driver';
 import type { AwsApi, SendOptions } from '../calls/aws-api.js';
 import { unlessRefused } from '../calls/errors.js';
-import type { LaunchPlan, LaunchSource } from '../groups/description.js';
+import type { LaunchPlan, LaunchSource } from '../template/launch-plan.js';
 import { readTemplateVersion } from '../template/launch-data.js';
 import { describeMachines } from './describe-instances.js';
 import { type AwsMachine, hasFixedVersion, mayHaveLaunched } from './origin.js';

@@ -1,6 +1,6 @@
 // What an instance was launched from, and whether its group would still launch it so.
 import type { Machine } from '@nodegroups/core';
-import type { LaunchSource } from '../groups/description.js';
+import type { LaunchSource } from '../template/launch-plan.js';
 
 export interface Origin {
   readonly templateId?: string;

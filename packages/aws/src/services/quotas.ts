@@ -2,7 +2,7 @@ import { type CallOptions, type Clock, CloudError, type Quota } from '@nodegroup
 import { Catalogue, quote } from '@nodegroups/core/driver';
 import type { AwsApi } from '../calls/aws-api.js';
 import { required } from '../calls/errors.js';
-import type { LaunchPlan } from '../groups/description.js';
+import type { LaunchPlan } from '../template/launch-plan.js';
 import type { InstanceTypeCatalogue } from '../instance-types/catalogue.js';
 import { listInstances } from '../instances/describe-instances.js';
 import type { Candidates } from '../template/candidates.js';

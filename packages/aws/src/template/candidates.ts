@@ -8,7 +8,7 @@ import { type CallOptions, type Clock, CloudError } from '@nodegroups/core';
 import { Catalogue, collectPages, quote } from '@nodegroups/core/driver';
 import type { AwsApi } from '../calls/aws-api.js';
 import { required, unlessRefused } from '../calls/errors.js';
-import type { LaunchPlan, LaunchSource } from '../groups/description.js';
+import type { LaunchPlan, LaunchSource } from './launch-plan.js';
 import type { InstanceTypeCatalogue } from '../instance-types/catalogue.js';
 import type { AwsInstanceType } from '../instance-types/instance-type.js';
 import { familyOf, type ImageFamily } from './image-family.js';

@@ -7,7 +7,7 @@ import type {
 import { type CallOptions, type Clock, CloudError } from '@nodegroups/core';
 import { Catalogue, quote } from '@nodegroups/core/driver';
 import type { AwsApi, SendOptions } from '../calls/aws-api.js';
-import type { LaunchSource } from '../groups/description.js';
+import type { LaunchSource } from './launch-plan.js';
 
 /** For what can change under one name: `$Latest`, `$Default`, a launch configuration made anew. */
 const ALIAS_TTL_MS = 10 * 60_000;

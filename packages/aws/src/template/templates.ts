@@ -2,7 +2,7 @@ import type { CallOptions, Clock, MachineTemplate } from '@nodegroups/core';
 import { Catalogue, quote, readTemplateTags, toCloudError } from '@nodegroups/core/driver';
 import type { AwsApi } from '../calls/aws-api.js';
 import { unlessRefused } from '../calls/errors.js';
-import type { LaunchPlan } from '../groups/description.js';
+import type { LaunchPlan } from './launch-plan.js';
 import { managedNodeGroupOf, TEMPLATE_TAGS } from '../groups/tags.js';
 import type { AwsTemplateOptions } from '../options.js';
 import type { Candidate, Candidates } from './candidates.js';
