@@ -35,13 +35,13 @@ import {
   providerIdOf,
 } from './group-record.js';
 import { eksActions, pricingActions, quotaActions } from './json-actions.js';
-import { type AwsStockOut, Launcher } from './launcher.js';
 import { type FakeAwsMachine, toMachine } from './machine.js';
 import { ec2Event, type FakeAwsEvent, maintenanceEvent } from './notices.js';
 import { Refusal } from './protocol.js';
 import { seedGroup } from './seed.js';
 import { DEFAULT_SETTINGS, type FakeAwsSettings } from './settings.js';
 import type { SimulatedGroup } from './simulated-group.js';
+import type { AwsStockOut } from './stock-out.js';
 import { updateGroupImage, updateTemplate } from './update-image.js';
 import { type AwsResize, World } from './world.js';
 
@@ -153,7 +153,7 @@ export class FakeAws {
     this.#assertFree(name);
     const instanceType = data.requirements ? undefined : 'm5.large';
     this.catalogue.addLaunchTemplate(name, { instanceType, ...given(data) });
-    this.#world.plainGroups.set(name, { launcher: new Launcher(this.#world) });
+    this.#world.plainGroups.set(name, { stockOuts: [] });
     return { name, launchTemplate: { name } };
   }
 
@@ -295,7 +295,7 @@ export class FakeAws {
    */
   runOutOfCapacity(group: string, stockOut: AwsStockOut = {}): void {
     const plain = this.#plain(group);
-    if (plain) plain.launcher.stockOuts.unshift(stockOut);
+    if (plain) plain.stockOuts.unshift(stockOut);
     else this.#group(group).launcher.stockOuts = [stockOut];
   }
 
@@ -313,7 +313,7 @@ export class FakeAws {
 
   restoreCapacity(group: string): void {
     if (this.#plain(group)) {
-      this.#world.plainGroups.set(group, { launcher: new Launcher(this.#world) });
+      this.#world.plainGroups.set(group, { stockOuts: [] });
       return;
     }
     const found = this.#group(group);

@@ -14,7 +14,7 @@ export type {
   FakeManagedNodeGroup,
   FakeAwsOverride,
 } from './group-record.js';
-export type { AwsStockOut } from './launcher.js';
+export type { AwsStockOut } from './stock-out.js';
 export type { FakeAwsMachine } from './machine.js';
 export type { FakeAwsEvent } from './notices.js';
 export type { FakeAwsSettings } from './settings.js';

@@ -1,22 +1,7 @@
 import { architectureOf, quotaCodeOf } from './catalogue.js';
 import { type GroupRecord, type InstanceRecord, isLeaving } from './group-record.js';
+import type { AwsStockOut } from './stock-out.js';
 import type { World } from './world.js';
-
-/** How launches fail after `runOutOfCapacity`. */
-export interface AwsStockOut {
-  /** Defaults to `InsufficientInstanceCapacity`. */
-  readonly code?: string | undefined;
-  /** The failed activity's status message. */
-  readonly message?: string | undefined;
-  /** How many more machines can be had first. Defaults to 0. */
-  readonly available?: number | undefined;
-  /** Defaults to every zone. */
-  readonly zone?: string | undefined;
-  /** Defaults to every type. */
-  readonly instanceType?: string | undefined;
-  /** Defaults to both. */
-  readonly market?: 'on-demand' | 'spot' | undefined;
-}
 
 export interface LaunchError {
   readonly code: string;
@@ -30,11 +15,13 @@ type Reason = Omit<LaunchError, 'zone'>;
 /** EC2's side of a group's launches: which instances come, and why the rest do not. */
 export class Launcher {
   /** The first that fits decides. */
-  stockOuts: AwsStockOut[] = [];
+  stockOuts: AwsStockOut[];
   readonly #world: World;
   #launched = 0;
 
-  constructor(world: World) {
+  /** It counts down what is `available` in the list that it is given. */
+  constructor(world: World, stockOuts: AwsStockOut[] = []) {
+    this.stockOuts = stockOuts;
     this.#world = world;
   }
 

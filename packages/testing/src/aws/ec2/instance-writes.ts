@@ -1,6 +1,7 @@
 import type { FakeRemoval } from '../../simulation/removal.js';
 import type { Groups } from '../auto-scaling/arguments.js';
 import { isLeaving, providerIdOf } from '../group-record.js';
+import { Launcher } from '../launcher.js';
 import { type Action, type Actions, Refusal } from '../protocol.js';
 import type { World } from '../world.js';
 import { named, withTags } from './arguments.js';
@@ -90,8 +91,8 @@ export function instanceWrites(world: World, groups: Groups): Actions {
       assertIn(all, ['stopped', 'pending', 'running']);
       const stopped = all.filter(({ state }) => state === 'stopped');
       for (const instance of stopped) {
-        const { launcher } = world.plainGroups.get(instance.tags[PLAIN_GROUP_TAG] ?? '') ?? {};
-        const refusal = launcher?.admitter()(instance);
+        const { stockOuts } = world.plainGroups.get(instance.tags[PLAIN_GROUP_TAG] ?? '') ?? {};
+        const refusal = new Launcher(world, stockOuts).admitter()(instance);
         if (refusal) throw new Refusal(refusal.code, refusal.message, 500);
       }
       for (const { instanceId } of stopped) {

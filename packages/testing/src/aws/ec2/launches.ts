@@ -85,8 +85,8 @@ export function launchActions(world: World): Actions {
       throw badValue('User data is limited to 16384 bytes');
     const tags = tagsFor(params, 'instance');
     const name = tags[PLAIN_GROUP_TAG] ?? '';
-    const { launcher = new Launcher(world), bootFailure } = world.plainGroups.get(name) ?? {};
-    const refusalOf = launcher.admitter();
+    const { stockOuts, bootFailure } = world.plainGroups.get(name) ?? {};
+    const refusalOf = new Launcher(world, stockOuts).admitter();
     const { made, errors }: Outcome = { made: [], errors: [] };
     const before = world.liveIn(name);
 

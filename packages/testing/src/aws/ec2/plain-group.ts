@@ -1,5 +1,5 @@
 import type { FakeAwsLaunchData } from '../catalogue.js';
-import type { Launcher } from '../launcher.js';
+import type { AwsStockOut } from '../stock-out.js';
 
 /** A launch template of this name, made from the launch data. */
 export interface FakeEc2Group extends FakeAwsLaunchData {
@@ -14,7 +14,7 @@ export interface AwsBootFailure {
 
 /** EC2 knows no such group. A test means by it the instances outside Auto Scaling that have its name as a tag. */
 export interface PlainGroup {
-  readonly launcher: Launcher;
+  readonly stockOuts: AwsStockOut[];
   bootFailure?: AwsBootFailure | undefined;
 }
 
