@@ -43,8 +43,8 @@ async function reap(fleet: Fleet, workers: readonly Worker[]): Promise<void> {
   for (const worker of workers.filter((it) => !isAiling(it))) {
     const { machine, runner } = worker;
     const isIdle = runner && !runner.busy && clock.now() - runner.idleSince >= IDLE_MS;
-    if (isIdle && group.targetSize - ids.length > floor && (await retire(fleet, worker)))
-      ids.push(machine.id);
+    if (!isIdle || group.targetSize - ids.length <= floor) continue;
+    if (await retire(fleet, worker).catch(warn)) ids.push(machine.id);
   }
   // These can run no job now, so they go even at the minimum. `grow` restores that.
   await group.deleteNodes(ids, { force: true });

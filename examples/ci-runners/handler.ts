@@ -1,6 +1,5 @@
 // A Lambda that scales CI runners, and never removes a busy one. docs/without-kubernetes.md is its guide.
-import type { DynamoDBClient } from '@aws-sdk/client-dynamodb';
-import { dynamoDbLock } from '@nodegroups/aws/lock';
+import { dynamoDbLock, type DynamoDbLockOptions } from '@nodegroups/aws/lock';
 import { settle, systemClock } from '@nodegroups/core';
 import type { Clock, CloudProvider, ProviderOptions } from '@nodegroups/core';
 import { roll, scale } from './autoscaler.js';
@@ -11,7 +10,7 @@ export interface Settings {
   readonly groupId: string;
   /** Makes the provider, with these options among its own. */
   readonly connect: (options: ProviderOptions) => Promise<CloudProvider>;
-  readonly locks: { readonly client: DynamoDBClient; readonly table: string };
+  readonly locks: DynamoDbLockOptions;
   readonly clock?: Clock | undefined;
   readonly warn?: ((problem: unknown) => void) | undefined;
 }

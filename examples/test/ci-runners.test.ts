@@ -79,7 +79,7 @@ describe.each(KINDS)('the CI autoscaler on %s', (kind) => {
   it('spares a runner that gets a job just after it was listed as idle', async () => {
     const { ci, ids, invoke, wait } = await fleetOf(kind, { idle: 2 });
     await wait(11);
-    ci.afterList = () => ci.submit(60);
+    ci.lastMomentJob = () => (ci.busy.length === 0 ? 60 : 0);
     await invoke();
     expect(ids()).toEqual(ci.busy);
     expect(ids()).toHaveLength(1);
@@ -125,36 +125,20 @@ describe.each(KINDS)('the CI autoscaler on %s', (kind) => {
   });
 
   it('reports a failed launch, and serves the job when there is room again', async () => {
-    const { ci, cloud, ids, invoke, wait, warnings } = await fleetOf(kind);
-    cloud.runOutOfCapacity('runners');
+    const { ci, cloud, ids, invoke, runOut, wait, warnings } = await fleetOf(kind);
+    runOut();
     ci.submit(60);
     await invoke();
     await wait(3);
     await invoke();
     expect(warnings).toContainEqual(expect.stringMatching(/capacity/i));
 
-    cloud.restoreCapacity('runners');
+    cloud.clearFaults();
     await wait(15);
     await invoke();
     await wait(2);
     expect(ci.busy).toHaveLength(1);
     expect(ids()).toEqual(ci.busy);
-  });
-
-  it('replaces an unhealthy machine, once its job has ended', async () => {
-    const fleet = await fleetOf(kind, { idle: 2 });
-    const { ci, cloud, ids, invoke, invokeTwice, wait } = fleet;
-    ci.submit(3);
-    const [before, [sick]] = [ids(), ci.busy];
-    cloud.makeUnhealthy(sick);
-    await wait(1);
-    await invoke();
-    expect(ids()).toEqual(before);
-
-    await wait(3);
-    await invokeTwice();
-    await wait(2);
-    expectRenewed(fleet, before, { kept: before.filter((id) => id !== sick) });
   });
 
   it('replaces a machine whose runner has gone offline', async () => {
@@ -194,11 +178,11 @@ describe.each(KINDS)('the CI autoscaler on %s', (kind) => {
     const { ci, cloud, ids, invoke, wait } = fleet;
     const before = ids();
     cloud.updateImage('runners');
-    ci.afterList = () => ci.busy.length === 0 && ci.submit(9);
+    ci.lastMomentJob = () => (ci.submitted === 3 ? 9 : 0);
     await wait(0.5);
     await invoke(ROLL);
-    ci.afterList = () => {};
     await wait(1.5);
+    expect(ci.busy).toHaveLength(1);
     expectRenewed(fleet, before, { kept: ci.busy });
 
     await wait(9);
@@ -260,15 +244,15 @@ describe.each(KINDS)('the CI autoscaler on %s', (kind) => {
       invocations.push(start(event, () => clock.now() >= diesAt));
     };
     ci.bootMs = () => (below(10) === 0 ? Infinity : below(90_000));
+    ci.lastMomentJob = () => (below(4) === 0 ? 2 : 0);
 
-    let jobs = 0;
     for (let minute = 0; minute < 60; minute++) {
       send({});
       if (minute % 15 === 14) send(ROLL);
       if (minute === 10) cloud.updateImage('runners');
       await clock.advance(below(2000));
       // There is a lull, so that runners are reaped just as the next rush begins.
-      for (let count = minute % 30 < 15 ? below(3) : 0; count > 0; count--, jobs++) {
+      for (let count = minute % 30 < 15 ? below(3) : 0; count > 0; count--) {
         ci.submit(1 + below(6));
         send({});
       }
@@ -279,17 +263,39 @@ describe.each(KINDS)('the CI autoscaler on %s', (kind) => {
     }
     const killed = await clock.run(Promise.all(invocations));
 
-    ci.bootMs = () => 0;
+    ci.bootMs = ci.lastMomentJob = () => 0;
     for (const event of [ROLL, {}, {}, {}]) {
       await invoke(event);
       await wait(20);
     }
     expect(killed).toContain(true);
-    expect(ci.finished).toHaveLength(jobs);
+    expect(ci.finished).toHaveLength(ci.submitted);
     expect(ids()).toEqual([]);
     expect(cloud.removals.filter(({ cause }) => cause === 'named').length).toBeGreaterThan(8);
   });
 });
+
+// EC2's list of plain instances has no status checks, so there only an offline runner tells.
+describe.each(KINDS.filter((kind) => !kind.includes('EC2')))(
+  'the CI autoscaler and the health checks of %s',
+  (kind) => {
+    it('replaces an unhealthy machine, once its job has ended', async () => {
+      const fleet = await fleetOf(kind, { idle: 2 });
+      const { ci, cloud, ids, invoke, invokeTwice, wait } = fleet;
+      ci.submit(3);
+      const [before, [sick]] = [ids(), ci.busy];
+      cloud.makeUnhealthy(sick);
+      await wait(1);
+      await invoke();
+      expect(ids()).toEqual(before);
+
+      await wait(3);
+      await invokeTwice();
+      await wait(2);
+      expectRenewed(fleet, before, { kept: before.filter((id) => id !== sick) });
+    });
+  },
+);
 
 describe.each(Object.keys(BY_SIZE))('the CI autoscaler on %s with a minimum', (kind) => {
   it('keeps that many idle runners', async () => {
@@ -331,5 +337,37 @@ describe.each(Object.keys(BY_SIZE))('the CI autoscaler on %s with a minimum', (k
     await invoke(ROLL);
     expect(ci.busy).toHaveLength(2);
     expect(ids()).toHaveLength(2);
+  });
+});
+
+describe.each(Object.keys(BY_TOKEN))('the CI autoscaler with tokens on %s', (kind) => {
+  it('gives each machine its own, a replacement too', async () => {
+    const { ci, cloud, ids, invoke, wait } = await fleetOf(kind, { idle: 2 });
+    await invoke(cloud.spotNotice(ids()[0]));
+    await wait(3);
+    expect(new Set(ci.spent).size).toBe(3);
+    expect(ci.online).toHaveLength(2);
+  });
+
+  it('launches nothing twice when the first invocation dies before it hears the reply', async () => {
+    const { ci, cloud, ids, invoke, wait } = await fleetOf(kind);
+    ci.submit(60);
+    expect(await invoke({}, () => cloud.calls.some(({ write }) => write))).toBe(true);
+    await invoke();
+    await wait(2);
+    expect(ids()).toEqual(ci.busy);
+    expect(ci.spent).toHaveLength(1);
+  });
+
+  it('replaces a machine at the maximum as soon as a job needs it', async () => {
+    const fleet = await fleetOf(kind, { idle: 1, maxSize: 1 });
+    const { ci, cloud, ids, invoke, wait } = fleet;
+    const before = ids();
+    await invoke(cloud.spotNotice(before[0]));
+    await wait(0.5);
+    ci.submit(60);
+    await invoke();
+    await wait(2);
+    expectRenewed(fleet, before);
   });
 });

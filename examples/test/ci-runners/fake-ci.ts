@@ -6,6 +6,7 @@ const REGISTER_MS = 10 * MINUTE;
 export class FakeCi {
   /** Machines that the autoscaler removed while their runner had a job, or could have been dealt one. */
   harmed = [];
+  submitted = 0;
   finished = [];
   queue = [];
   /** By name. */
@@ -16,15 +17,15 @@ export class FakeCi {
   /** How long a machine takes to register once it runs. */
   bootMs = (_machine) => BOOT_MS;
   nameOf = (machine) => machine.hostname.split('.')[0].toUpperCase();
-  /** Called after a list has been made, and before its caller sees it. */
-  afterList = () => {};
+  /** The minutes of a job that an idle runner gets just as it is to be removed, or 0 for none. */
+  lastMomentJob = () => 0;
 
   #clock;
   #cloud;
   #needsToken;
   #boots = new Map();
   #tokens = new Map();
-  #lastId = 0;
+  #lastToken = 0;
   #removalsSeen = 0;
 
   constructor(clock, cloud, { needsToken }) {
@@ -42,14 +43,12 @@ export class FakeCi {
   service = {
     runners: async () => {
       this.#answer();
-      const list = [...this.registered.values()].map(({ name, online, job, idleSince }) => ({
+      return [...this.registered.values()].map(({ name, online, job, idleSince }) => ({
         name,
         online,
         busy: job !== undefined,
         idleSince,
       }));
-      this.afterList();
-      return list;
     },
     queuedJobs: async () => {
       this.#answer();
@@ -57,13 +56,16 @@ export class FakeCi {
     },
     removeRunner: async (name) => {
       this.#answer();
-      if (this.registered.get(name)?.job) return false;
+      const runner = this.registered.get(name);
+      const minutes = runner?.online && !runner.job && this.lastMomentJob();
+      if (minutes) this.#deal(runner, this.#newJob(minutes));
+      if (runner?.job) return false;
       this.registered.delete(name);
       return true;
     },
     bootScript: async () => {
       this.#answer();
-      const script = `register --token secret-${++this.#lastId}`;
+      const script = `register --token secret-${++this.#lastToken}`;
       this.#tokens.set(script, this.#clock.now() + REGISTER_MS);
       return script;
     },
@@ -78,8 +80,7 @@ export class FakeCi {
   }
 
   submit(minutes, count = 1) {
-    for (let at = 0; at < count; at++)
-      this.queue.push({ id: `job-${++this.#lastId}`, queuedAt: this.#clock.now(), minutes });
+    for (let at = 0; at < count; at++) this.queue.push(this.#newJob(minutes));
     this.update();
   }
 
@@ -101,9 +102,16 @@ export class FakeCi {
         this.finished.push(runner.job.id);
         Object.assign(runner, { job: undefined, idleSince: now });
       }
-      const next = !runner.job && this.queue.shift();
-      if (next) runner.job = { ...next, endsAt: now + next.minutes * MINUTE };
+      if (!runner.job && this.queue.length > 0) this.#deal(runner, this.queue.shift());
     }
+  }
+
+  #newJob(minutes) {
+    return { id: `job-${++this.submitted}`, queuedAt: this.#clock.now(), minutes };
+  }
+
+  #deal(runner, job) {
+    runner.job = { ...job, endsAt: this.#clock.now() + job.minutes * MINUTE };
   }
 
   #boot(machine, now) {

@@ -1,5 +1,7 @@
 import { createAwsProvider } from '@nodegroups/aws';
+import { createEc2Provider } from '@nodegroups/aws/ec2';
 import { createAzureProvider } from '@nodegroups/azure';
+import { createAzureVmProvider } from '@nodegroups/azure/vms';
 import { FakeAws, FakeAzure, FakeDynamoDb, ManualClock } from '@nodegroups/testing';
 import { FakeCi } from './fake-ci.js';
 import { awsThrough, azureThrough, invokeCold } from './lambda.js';
@@ -13,7 +15,7 @@ function onAws(clock, create, add) {
   const { clientConfig, readLagMs } = cloud.connection;
   const connect = (options, wrap) =>
     create({ ...options, ...own, readLagMs, clientConfig: awsThrough(wrap, clientConfig) });
-  return { cloud, connect };
+  return { cloud, connect, runOut: () => cloud.runOutOfCapacity(name) };
 }
 
 function onAzure(clock, create, add) {
@@ -22,7 +24,10 @@ function onAzure(clock, create, add) {
   const { clientOptions, ...rest } = cloud.connection;
   const connect = (options, wrap) =>
     create({ ...options, ...own, ...rest, clientOptions: azureThrough(wrap, clientOptions) });
-  return { cloud, connect };
+  // The simulation knows a group of plain VMs only from its first VM on.
+  const runOut = () =>
+    cloud.hasGroup(name) ? cloud.runOutOfCapacity(name) : cloud.runOutOf({ spot: true });
+  return { cloud, connect, runOut };
 }
 
 export const BY_SIZE = {
@@ -39,12 +44,35 @@ export const BY_SIZE = {
     }),
 };
 
-export const BY_TOKEN = {};
+const VM_MODEL = {
+  osProfile: { adminUsername: 'runner' },
+  storageProfile: {
+    imageReference: { publisher: 'Simulated', offer: 'server', sku: 'stable', version: 'latest' },
+  },
+  networkProfile: {
+    networkInterfaceConfigurations: [
+      { name: 'nic', ipConfigurations: [{ name: 'ip', subnet: { id: 'subnet' } }] },
+    ],
+  },
+};
+
+export const BY_TOKEN = {
+  'plain EC2 instances': (clock, bounds) =>
+    onAws(clock, createEc2Provider, (aws) => ({
+      owner: 'ci',
+      groups: [{ ...aws.addEc2Group({ name }), ...bounds, market: 'spot' }],
+    })),
+  'plain Azure VMs': (clock, bounds) =>
+    onAzure(clock, createAzureVmProvider, () => ({
+      owner: 'ci',
+      groups: [{ name, ...bounds, vmSizes: ['Standard_D2s_v5'], market: 'spot', model: VM_MODEL }],
+    })),
+};
 
 /** A fleet that has `idle` runners, each of which has just ended a job. */
 export async function setUp(kind, { idle = 0, minSize = 0, maxSize = 8 } = {}) {
   const clock = new ManualClock();
-  const { cloud, connect } = { ...BY_SIZE, ...BY_TOKEN }[kind](clock, { minSize, maxSize });
+  const { cloud, connect, runOut } = { ...BY_SIZE, ...BY_TOKEN }[kind](clock, { minSize, maxSize });
   const ci = new FakeCi(clock, cloud, { needsToken: kind in BY_TOKEN });
   const warnings = [];
   const warn = (problem) => void warnings.push(String(problem));
@@ -55,6 +83,7 @@ export async function setUp(kind, { idle = 0, minSize = 0, maxSize = 8 } = {}) {
     cloud,
     ci,
     warnings,
+    runOut,
     start,
     invoke: (event, diesWhen) => clock.run(start(event, diesWhen)),
     invokeTwice: (event) => clock.run(Promise.all([start(event), start(event)])),

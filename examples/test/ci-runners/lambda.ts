@@ -27,7 +27,11 @@ export function invokeCold({ clock, ci, dynamoDb, connect, warn }, event, diesWh
     ci: Object.fromEntries(Object.entries(ci.service).map(([name, it]) => [name, mortal(it)])),
     groupId: 'runners',
     connect: (options) => connect(options, mortal),
-    locks: { client: new DynamoDBClient(awsThrough(mortal, clientConfig)), table },
+    locks: {
+      client: new DynamoDBClient(awsThrough(mortal, clientConfig)),
+      table,
+      durationMs: 9000,
+    },
     clock: {
       now: () => clock.now(),
       sleep: (ms, signal) => clock.sleep(ms, signal).then(() => isDead && never()),
