@@ -66,7 +66,7 @@ export class CloudError extends Error implements Failure {
     Object.defineProperty(this, BRAND, { value: true });
   }
 
-  /** An error's message is otherwise left out of JSON. */
+  /** An error's message is otherwise left out of JSON. Its `cause` stays out. */
   toJSON?(): Failure & Omit<CloudErrorDetails, 'cause'> {
     return Object.assign({}, this, { message: this.message });
   }

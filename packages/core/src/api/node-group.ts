@@ -57,7 +57,7 @@ export interface MachineData {
   readonly tags?: Readonly<Record<string, string>> | undefined;
 }
 
-/** An accepted write. It is plain data, which this or another process can pass to `waitFor`. */
+/** An accepted write. It is plain data, which any process can pass to `waitFor` on the same cloud. */
 export interface Operation {
   readonly groupId: string;
   /** The target before. */
@@ -116,11 +116,14 @@ export interface Quota {
 export interface NodeGroup {
   /** The scale set's, pool's or Auto Scaling group's name. */
   readonly id: string;
+  /** While the group cannot shrink, this reads as its target. */
   readonly minSize: number;
+  /** While the group cannot grow, this reads as its target. */
   readonly maxSize: number;
   /** Machines wanted: failed ones count, deleting ones do not. Others may put it out of bounds. */
   readonly targetSize: number;
   readonly exists: boolean;
+  /** Whether `create` made it. */
   readonly autoprovisioned: boolean;
   readonly tags: Readonly<Record<string, string>>;
   readonly health: GroupHealth;
@@ -177,7 +180,11 @@ export interface NodeGroup {
   ): Promise<Operation>;
   /** The one call that lets the cloud pick the victims. It spares protected machines. */
   shrinkTo?(size: number, options?: WriteOptions): Promise<Operation>;
-  /** Shields machines from `shrinkTo` and the cloud's own scale-in, but not from `deleteNodes`. */
+  /**
+   * Shields machines from `shrinkTo` and the cloud's own scale-in, but not from `deleteNodes`.
+   *
+   * @throws CloudError `not-found` for a machine that is leaving. After a shrink, it waits a read lag to know.
+   */
   setProtection?(nodes: readonly NodeRef[], on: boolean, options?: CallOptions): Promise<void>;
   /**
    * All real machines, or those named that are still there. It may call the cloud, in pages, and
@@ -201,8 +208,12 @@ export interface NodeGroup {
   startNodes?(nodes: readonly NodeRef[], options?: WriteOptions): Promise<Operation>;
   /** How many more machines the account's quotas allow, and which one binds. */
   quota?(options?: CallOptions): Promise<Quota>;
-  /** Makes a group from `newNodeGroup` real. */
+  /** Makes a group from `newNodeGroup` real: empty, and tagged so that a restart finds it. It never replaces another. */
   create?(options?: CallOptions): Promise<NodeGroup>;
-  /** Deletes the group from the cloud, if it is empty and `create` made it. */
+  /**
+   * Deletes the group from the cloud.
+   *
+   * @throws CloudError `conflict` if it is not empty; `permission-denied` if `create` did not make it.
+   */
   delete?(options?: CallOptions): Promise<void>;
 }

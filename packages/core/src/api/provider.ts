@@ -70,13 +70,17 @@ export interface CloudProvider<G extends NodeGroup = NodeGroup> extends AsyncDis
    * and keeps the last state; a group that fails alone says so in its `health`.
    */
   refresh(options?: CallOptions & { force?: boolean | undefined }): Promise<void>;
+  /** Sorted by id. */
   nodeGroups(): readonly G[];
   /** @throws CloudError `not-found`, with the reason or the known groups. */
   nodeGroup(id: string): G;
   nodeGroupForNode(node: NodeRef): G | undefined;
-  /** Go's HasInstance, which has three answers. A machine outside the groups is never `gone`. */
+  /**
+   * Go's HasInstance, which has three answers. A machine outside the groups is never `gone`, and a node
+   * annotated `k8s.io/cluster-autoscaler-enabled: "false"` is always `unknown`.
+   */
   instancePresence(node: NodeRef): 'present' | 'gone' | 'unknown';
-  /** Manages one more group, or changes the bounds of one. `spec` is `min:max:name`. */
+  /** Manages one more group, or changes the bounds of one. `spec` is `min:max:name`. If it fails, nothing changes. */
   registerNodeGroup(spec: string, options?: CallOptions): Promise<G>;
   /** Stops managing a group, even a discovered one, and changes nothing in the cloud. */
   unregisterNodeGroup(id: string): boolean;
@@ -97,7 +101,7 @@ export interface CloudProvider<G extends NodeGroup = NodeGroup> extends AsyncDis
 
 /**
  * Keeps replicas from writing to one group at once. It is held until a read shows the write, and
- * must fire `lost` if the holder loses it.
+ * must fire `lost` if the holder loses it. What has not been sent then fails with `conflict`.
  */
 export type GroupLock = <T>(
   groupId: string,
@@ -107,7 +111,7 @@ export type GroupLock = <T>(
 
 /** `signal` covers the start only, not the provider's life. */
 export interface ProviderOptions extends CallOptions {
-  /** As `--nodes`: `min:max:name`. */
+  /** As `--nodes`: `min:max:name`. These bounds beat discovered ones, and are cut to the cloud's own. */
   nodes?: readonly string[] | undefined;
   /** As `--node-group-auto-discovery`. */
   autoDiscovery?: readonly string[] | undefined;
@@ -115,7 +119,7 @@ export interface ProviderOptions extends CallOptions {
   resourceLimits?: ResourceLimits | undefined;
   /** Negotiated or offline prices, which beat the cloud's list. */
   prices?: PriceTable | undefined;
-  /** Refuses every write, and leaves unfinished clean-ups alone. */
+  /** Refuses every write with `permission-denied`, and leaves unfinished clean-ups alone. Dry runs work. */
   readOnly?: boolean | undefined;
   /** What it throws is ignored. */
   onEvent?: ((event: ProviderEvent) => void) | undefined;

@@ -15,7 +15,8 @@ export interface FallbackResult {
 
 /**
  * Gets `count` machines from the groups, in order. It takes what each can give, and removes the failed
- * machines and placeholders before it moves on, so it never ends with more than `count`.
+ * machines and placeholders before it moves on, so it never ends with more than `count`. After an outright
+ * refusal for bounds, quota or capacity, it asks that group for half as many.
  *
  * @throws CloudError if aborted, after that clean-up, or if it cannot tell or undo what a write did.
  * The error's `accepted` names the machines won until then, which are kept.
