@@ -9,6 +9,12 @@ export interface Limits {
   readonly maxCores: number;
 }
 
+export interface WriteKind {
+  readonly rollsBack?: boolean;
+  /** The machines that were there before an earlier call whose work this one goes on with. */
+  readonly before?: ReadonlySet<string>;
+}
+
 /** What the model has asked of one group, and what else has happened to it. */
 class Account {
   /** The most that the increases asked for can add, and what the cloud has seen added. */
@@ -29,8 +35,9 @@ class Account {
   readonly writers = new Map<object, { count: number; endedAt: number }>();
   /** A delete has been sent that the minimum does not bind. */
   mayPassMinimum = false;
-  /** A roll may have left a mark, by which the next one changes the size. */
-  hasRolled = false;
+  /** The machines that were there before the first roll that may have left a mark. */
+  beforeRolls: Set<string> | undefined;
+  rolls = 0;
   /** For each replacement in flight: the largest that the group has been since it began. */
   readonly holds = new Set<{ size: number }>();
   /** For each call in flight that takes back its own machines: those that are older than it. */
@@ -75,10 +82,19 @@ export class Auditor {
   }
 
   /** Returns what to call when the write has ended. */
-  beginWrite(process: object, groupIds: readonly string[], { rollsBack = false } = {}) {
+  beginWrite(
+    process: object,
+    groupIds: readonly string[],
+    { rollsBack = false, before }: WriteKind = {},
+  ) {
     this.audit();
     const accounts = groupIds.map((id) => this.account(id));
-    const older = new Set(this.cloud.groups.flatMap((id) => this.cloud.machines(id)));
+    // A roll takes back what an unfinished one has launched.
+    const older = new Set(
+      this.cloud.groups
+        .flatMap((id) => this.cloud.machines(id))
+        .filter((id) => before?.has(id) ?? true),
+    );
     for (const account of accounts) {
       account.writesInFlight++;
       account.isRacing ||= this.clock.now() <= account.changedOutsideAt + this.adapter.readLagMs;

@@ -21,17 +21,22 @@ function renewal(
   const { auditor, books, cloud } = world;
   const account = auditor.account(id);
   const before = auditor.sizeOf(id);
-  const isCalm = before === cloud.machines(id).length && !account.hasRolled;
+  const isCalm = before === cloud.machines(id).length && !account.beforeRolls;
+  const isFirst = !account.beforeRolls;
   const wasAlone = world.watchForCompany();
   account.allowed += most;
   account.mayLower += most;
   account.mayPassMinimum = true;
-  account.hasRolled ||= rollsBack;
+  if (rollsBack) {
+    account.rolls++;
+    // A mark's time is given a minute for the difference of clocks.
+    account.beforeRolls ??= new Set(world.machinesOlderThan(60_000));
+  }
   const endHold = auditor.beginHold(id);
   world.write(
     step,
     [id],
-    { rollsBack },
+    { rollsBack, before: rollsBack && !isFirst ? account.beforeRolls : undefined },
     (group) => {
       const ids = victimsIn(group, step);
       auditor.noteNamed(id, ids);
@@ -39,6 +44,7 @@ function renewal(
     },
     (outcome) => {
       endHold();
+      if (rollsBack && --account.rolls === 0 && outcome === true) account.beforeRolls = undefined;
       const isExact = outcome === true && isCalm && wasAlone() && !account.isRacing;
       // In company it may replace a machine that someone else has just removed for good.
       if (!isExact || !cloud.targetSize) return books.explain(id, most);

@@ -7,7 +7,7 @@ import {
 } from '@nodegroups/core';
 import type { ManualClock } from '@nodegroups/testing';
 import type { ModelAdapter, ModelCloud } from './adapter.js';
-import { Auditor } from './auditor.js';
+import { Auditor, type WriteKind } from './auditor.js';
 import { Books } from './books.js';
 import { Process, sharedLock } from './process.js';
 import type { Company, Step } from './steps.js';
@@ -43,6 +43,7 @@ export class World {
   readonly #processes: Process[];
   readonly #lock: GroupLock | undefined;
   readonly #groupOfMachine = new Map<string, string>();
+  readonly #firstSeenAt = new Map<string, number>();
   /** Evicted machines that the cloud kept in its target. */
   readonly #replaced = new Set<string>();
   #changes = 0;
@@ -82,6 +83,11 @@ export class World {
     return this.#processes[process % this.#processes.length]!;
   }
 
+  machinesOlderThan(ms: number) {
+    const seenBy = this.auditor.clock.now() - ms;
+    return [...this.#firstSeenAt].flatMap(([id, at]) => (at < seenBy ? id : []));
+  }
+
   groupOf(machineId: string) {
     return this.#groupOfMachine.get(machineId)!;
   }
@@ -109,7 +115,7 @@ export class World {
   write<T>(
     step: Step,
     groupIds: readonly string[],
-    options: { rollsBack?: boolean },
+    options: WriteKind,
     call: (group: NodeGroup) => Promise<T>,
     onEnd = (_outcome: T | CloudError) => {},
   ) {
@@ -277,6 +283,8 @@ export class World {
           this.#noteDeleted(event);
         if (event.type === 'instance-changed')
           this.#groupOfMachine.set(event.instance.id, event.groupId);
+        if (event.type === 'instance-changed' && !event.previousState)
+          this.#firstSeenAt.set(event.instance.id, process.clock.now());
         if ('error' in event) this.#requireNoBug(event.error);
       },
     });

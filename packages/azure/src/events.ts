@@ -65,6 +65,6 @@ function newsOf(event: Fields): MachineNews[] {
 
 /** Takes one event or a list, parsed or as JSON text. */
 export function readEvent(event: unknown): MachineNews[] {
-  const parsed: unknown = typeof event === 'string' ? JSON.parse(event) : event;
+  const parsed: unknown = typeof event === 'string' ? JSON.parse(event.trim()) : event;
   return [parsed].flat().map(fieldsOf).flatMap(newsOf);
 }

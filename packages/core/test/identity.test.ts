@@ -98,6 +98,45 @@ describe('findInstance', () => {
     expect((await run(findInstance(provider, { hostname: 'twin' })))?.instance.id).toBe(ids[1]);
   });
 
+  it('finds a machine that another process has launched since a listing that still serves', async () => {
+    const { provider, real, clock, run } = await setUp({
+      ...scene,
+      driver: () => ({ listTtlMs: 60_000 }),
+    });
+    const [id] = real.launch(1);
+    await clock.advance(5000);
+    expect((await run(findInstance(provider, { address: addressOf(id) })))?.instance.id).toBe(id);
+  });
+
+  it('does not take the only group that it has asked for the only one with that address', async () => {
+    const describe = async (all) =>
+      all.map(({ id }) => ({ id, privateAddresses: ['10.0.0.1'], tags: {} }));
+    const { provider, group, run, failureOf } = await setUp({
+      running: 1,
+      runningInB: 1,
+      calls: () => ({ describe }),
+    });
+    await run(group.describeNodes!());
+    expect((await failureOf(findInstance(provider, { address: '10.0.0.1' }))).code).toBe(
+      'conflict',
+    );
+    expect(await run(findInstance(provider, { hostname: '.internal' }))).toBeUndefined();
+  });
+
+  it('says so while a group gives no addresses, and asks again later', async () => {
+    let privateAddresses: string[] = [];
+    const describe = async (all) => all.map(({ id }) => ({ id, privateAddresses, tags: {} }));
+    const { provider, clock, run, failureOf } = await setUp({
+      running: 1,
+      calls: () => ({ describe }),
+    });
+    const by = { address: '10.0.0.1' };
+    expect((await failureOf(findInstance(provider, by))).message).toMatch(/addresses of "a"/);
+    privateAddresses = [by.address];
+    await clock.advance(5 * 60_000);
+    expect(await run(findInstance(provider, by))).toBeDefined();
+  });
+
   it('looks past a group that cannot be asked, but does not say that a machine is not there', async () => {
     const { provider, cloud, run, failureOf } = await setUp({ ...scene, runningInB: 1 });
     cloud.refuse('describe', 'permission-denied', { groupId: 'a', times: Infinity });

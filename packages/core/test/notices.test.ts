@@ -69,6 +69,13 @@ it('keeps a notice for a machine that no read has listed yet', async () => {
   expect(eventsOf('instance-notice')).toHaveLength(1);
 });
 
+it('lists the groups again for a notice about a machine that it does not know', async () => {
+  const { tell, real, clock } = await setUpNotices();
+  const [providerId] = real.launch(1);
+  await clock.advance(5000);
+  expect(await tell({ providerId, notice: 'interruption' })).toHaveLength(1);
+});
+
 it('gives nothing, and calls nobody, for rubbish or a foreign machine', async () => {
   const { tell, provider, cloud, run } = await setUpNotices();
   const calls = cloud.calls.length;

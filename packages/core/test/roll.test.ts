@@ -1,8 +1,11 @@
+import assert from 'node:assert/strict';
 import { describe, expect, it } from '@jest/globals';
-import { replaceNodes } from '@nodegroups/core';
+import { CloudError, replaceNodes } from '@nodegroups/core';
 import { idsOf, type Scene, setUp } from './memory/set-up.js';
 
 const HOUR_MS = 3_600_000;
+/** One above a size of 3, from the moment at which a manual clock starts. */
+const STORED_MARK = 'v1-0mjuohs00-0a1b2c-3-1-0-3-t85s00-t85sp0';
 
 async function setUpRoll({ cloud: kind, ...scene }: Scene = {}) {
   const world = await setUp({ running: 3, cloud: { hasExtras: true, ...kind }, ...scene });
@@ -93,6 +96,22 @@ describe('a roll', () => {
     expect([failure?.code, real.ids, real.rollMark]).toEqual(['timeout', ids, undefined]);
   });
 
+  it.each([
+    ['still shows as starting', { timeoutMs: 10_000 }],
+    ['is said not to be ready', { ready: () => Promise.reject(new Error('the check is down')) }],
+  ])('takes back no new machine that has a job, even one that %s', async (_what, options) => {
+    const { roll, cloud } = await setUpRoll();
+    const { failure } = await roll({ ...options, retire: () => Promise.reject(new Error('busy')) });
+    expect([failure?.message, cloud.removals]).toEqual([expect.stringMatching(/1 more/), []]);
+  });
+
+  it("fires its hooks' signal when it ends", async () => {
+    const { roll } = await setUpRoll({ running: 1 });
+    const signals: AbortSignal[] = [];
+    await roll({ ready: async (_machine, { signal }) => signals.push(signal) });
+    expect(signals.map(({ aborted }) => aborted)).toEqual([true]);
+  });
+
   it('cleans up before it rejects an abort', async () => {
     const { begin, real, ids, clock, failureOf } = await setUpRoll();
     const controller = new AbortController();
@@ -175,6 +194,96 @@ describe('a roll', () => {
     expect(real.target).toBe(3);
   });
 
+  it('costs no more good machines when it is run again on a bad image', async () => {
+    const { roll, real, ids, group } = await setUpRoll();
+    const ready = async ({ id }) => assert(ids.includes(id), 'bad image');
+    for (let again = 0; again < 3; again++)
+      await roll({ surge: 0, maxUnavailable: 1, ready }, undefined, idsOf(group.nodes()));
+    expect([real.ids.filter((id) => ids.includes(id)).length, real.target]).toEqual([2, 3]);
+  });
+
+  it('keeps the size of a group that ignores the option to replace', async () => {
+    const { roll, real, group, provider } = await setUpRoll();
+    const deleteNodes = group.deleteNodes.bind(group);
+    group.deleteNodes = (nodes, options) => deleteNodes(nodes, { ...options, replace: false });
+    expect((await roll({ surge: 0, maxUnavailable: 1 }, provider)).left).toEqual([]);
+    expect(real.ids).toHaveLength(3);
+  });
+
+  it.each([
+    [false, 4],
+    [true, 3],
+  ])(
+    'heeds the protection of a new machine, unless all have it: %s',
+    async (protectsNewMachines, size) => {
+      const { roll, real } = await setUpRoll({
+        prepare: (a) => (a.extras = { protectsNewMachines }),
+      });
+      const ready = async ({ id }) => {
+        real.change(id, { protected: true });
+        throw new Error('no agent');
+      };
+      await roll({ ready });
+      expect(real.target).toBe(size);
+    },
+  );
+
+  it("does not take another's later machine for a surge that has been removed", async () => {
+    const { roll, real, ids, clock, settle } = await setUpRoll({ running: 1 });
+    await clock.advance(HOUR_MS);
+    await roll({ retire: () => Promise.reject(new Error('busy')) });
+    real.remove(real.ids[1], 'outside');
+    real.setTarget(3);
+    await settle();
+    expect(await roll()).toEqual({ replaced: ids, left: [] });
+    expect(real.target).toBe(3);
+  });
+
+  it('takes back the machine of a killed roll that does not become ready', async () => {
+    const { roll, real, ids, provider, clock, start } = await setUpRoll();
+    await clock.advance(HOUR_MS);
+    await roll({ ready: () => provider.cleanup() }).catch(() => {});
+    const { failure } = await roll(
+      { ready: () => Promise.reject(new Error('no agent')) },
+      await start(),
+    );
+    expect([failure?.message, real.ids]).toEqual([expect.stringMatching(/no agent$/), ids]);
+  });
+
+  it('replaces a new machine that is evicted during the drain', async () => {
+    const { roll, real, ids } = await setUpRoll();
+    await roll({ retire: async () => real.remove(real.ids[3], 'outside') }, undefined, [ids[0]]);
+    expect([real.target, real.ids.length, real.rollMark]).toEqual([3, 3, undefined]);
+  });
+
+  it('says what it was waiting for, and keeps the replacement of a machine that may be drained', async () => {
+    const { roll, real, ids } = await setUpRoll();
+    const { failure } = await roll({ retire: () => new Promise(() => {}), timeoutMs: 120_000 });
+    expect(failure?.message).toContain(
+      `it was waiting for ${ids[0]} to be retired; "a" is left with 1 more`,
+    );
+    expect(real.ids).toHaveLength(4);
+  });
+
+  it('is not held up by a machine that someone stops, or by a delete that sticks', async () => {
+    const { roll, real, ids } = await setUpRoll();
+    const ready = async () => real.change(ids[2], { power: 'off' });
+    const retire = async () => void (real.sticks = true);
+    expect(await roll({ ready, retire }, undefined, [ids[0]])).toEqual({
+      replaced: [ids[0]],
+      left: [],
+    });
+  });
+
+  it('lets machines go first if it may, and the quota has no room for a surge', async () => {
+    const { roll, real, ids, cloud } = await setUpRoll();
+    const run = ({ argument }) =>
+      assert(argument <= 3, new CloudError('quota-exceeded', 'no cores'));
+    cloud.intercept({ on: 'resize', times: Infinity, run });
+    expect(await roll({ maxUnavailable: 1 })).toEqual({ replaced: ids, left: [] });
+    expect(real.ids).toHaveLength(3);
+  });
+
   it('leaves a group alone that its driver says is being upgraded', async () => {
     const calls = () => ({
       whyNotRoll: async () => ({ code: 'conflict', message: 'an upgrade runs' }),
@@ -194,7 +303,7 @@ describe('a roll', () => {
 
   it('finishes from a stored mark of the first version, and warns of it after an hour', async () => {
     const { roll, real, ids, group, clock, settle } = await setUpRoll({ running: 4 });
-    real.mark(`v1-${clock.now()}-0a1b2c3d-3-1-0-3`);
+    real.mark(STORED_MARK);
     await clock.advance(HOUR_MS);
     await settle();
     expect(group.health.warnings).toEqual([
@@ -206,7 +315,8 @@ describe('a roll', () => {
 
   it('does not act on a mark that is days old', async () => {
     const { roll, real, ids, clock } = await setUpRoll({ running: 4 });
-    real.mark(`v1-${clock.now() - 72 * HOUR_MS}-0a1b2c3d-3-1-0-3`);
+    real.mark(STORED_MARK);
+    await clock.advance(72 * HOUR_MS);
     await roll({}, undefined, [ids[0]]);
     expect([real.target, real.rollMark]).toEqual([4, undefined]);
   });

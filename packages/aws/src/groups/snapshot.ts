@@ -55,6 +55,7 @@ export function toSnapshot(
     cannotRemove,
     rollMark: readGroupTag(group.tags, ROLL_TAG),
     unfinished,
+    protectsNewMachines: group.protectsNewInstances,
     autoprovisioned: facts.autoprovisioned,
     tags: group.tags,
     options,

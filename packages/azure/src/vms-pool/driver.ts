@@ -140,7 +140,12 @@ export class VmsPoolDriver
   }
 
   whyNotRoll({ snapshot }: GroupCall<VmsPoolSnapshot>): Promise<Failure | undefined> {
-    return Promise.resolve(upgradeOf(snapshot.pool));
+    const unfilled = (snapshot.targetSize ?? 0) - liveCount(snapshot.machines);
+    // If AKS keeps the count after a delete, each step's resize would fill the last step's gap.
+    const isAtRest = snapshot.pool.properties?.provisioningState === 'Succeeded';
+    const message = `its count is ${unfilled} above its VMs, and nothing is launching: delete those placeholders first`;
+    const gap = isAtRest && unfilled > 0 ? ({ code: 'conflict', message } as const) : undefined;
+    return Promise.resolve(upgradeOf(snapshot.pool) ?? gap);
   }
 
   poll(link: string, { signal }: DriverCall): Promise<PollResult> {

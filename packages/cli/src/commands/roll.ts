@@ -71,9 +71,7 @@ async function rehearse(
     ...limits,
     ...options,
   });
-  // The earlier roll's extra machine may be what fills the group, and a real run takes that over.
-  const isMoot = group.health.rolling && failure?.code === 'out-of-bounds';
-  if (failure && !isMoot) return { result: { ...tally, failure } };
+  if (failure) return { result: { ...tally, failure } };
   if (!cluster) return { result: tally };
 
   const deleteNothing = () => group.deleteNodes([], options);

@@ -109,7 +109,9 @@ function removalProgress(named: string, { nodes, conclusive, failure }: Evidence
 /** A replacement is done when the new machines run, and the old ones are gone. */
 function replacementProgress(growth: Progress, removal: Progress): Progress {
   if (growth.status === 'failed' || removal.status === 'done') return growth;
-  const { status, failure = growth.failure } = removal;
+  const { status, failure: undone } = removal;
+  const message = `${undone?.message}, and stay beside their replacements`;
+  const failure = undone ? { ...undone, message } : growth.failure;
   return { ...growth, status, failure, shortfall: Math.max(growth.shortfall, removal.shortfall) };
 }
 

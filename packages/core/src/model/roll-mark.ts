@@ -7,7 +7,9 @@ export const ROLL_TAG = 'nodegroups-roll';
 
 /** No step of a roll should take so long. */
 const ABANDONED_AFTER_MS = 60 * 60_000;
-const FORM = /^v1-(\d{13})-([0-9a-f]{8})-(\d{1,6})-(\d{1,6})-(\d{1,6})-(\d{1,6})$/;
+const FORM = /^v1-(\w{9})-([0-9a-f]{6})((?:-\w{1,7}){6})$/;
+/** In base 36 it fits the shortest of the clouds' tags. */
+const BASE = 36;
 
 export interface RollMark {
   readonly at: number;
@@ -20,16 +22,26 @@ export interface RollMark {
   readonly below: number;
   /** How many machines were ready when the roll began. */
   readonly ready: number;
+  /** The machines that the roll is not done with were made between these times. */
+  readonly since: number;
+  readonly until: number;
 }
 
 /** The time comes first, so that of two marks the later is the greater. */
-export const writeRollMark = ({ at, rollId, size, above, below, ready }: RollMark): string =>
-  ['v1', String(Math.floor(at)).padStart(13, '0'), rollId, size, above, below, ready].join('-');
+export function writeRollMark(mark: RollMark): string {
+  const { at, rollId, size, above, below, ready, since, until } = mark;
+  const numbers = [size, above, below, ready, Math.floor(since / 1000), Math.ceil(until / 1000)];
+  const time = Math.floor(at).toString(BASE).padStart(9, '0');
+  return ['v1', time, rollId, ...numbers.map((it) => it.toString(BASE))].join('-');
+}
 
 export function readRollMark(text: string | undefined): RollMark | undefined {
-  const [, time, rollId, ...numbers] = FORM.exec(text ?? '') ?? [];
-  const [size = 0, above = 0, below = 0, ready = 0] = numbers.map(Number);
-  return rollId === undefined ? undefined : { at: Number(time), rollId, size, above, below, ready };
+  const [, time = '', rollId, rest = ''] = FORM.exec(text ?? '') ?? [];
+  if (rollId === undefined) return undefined;
+  const [at = 0, size = 0, above = 0, below = 0, ready = 0, since = 0, until = 0] = (time + rest)
+    .split('-')
+    .map((it) => parseInt(it, BASE) || 0);
+  return { at, rollId, size, above, below, ready, since: 1000 * since, until: 1000 * until };
 }
 
 export const takenOver = (groupId: string): CloudError =>

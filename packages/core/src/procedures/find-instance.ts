@@ -5,7 +5,7 @@ import type { CallOptions, Instance, InstanceDetails, NodeGroup } from '../api/n
 import type { CloudProvider, Found } from '../api/provider.js';
 import { assertObject, assertProvider } from '../arguments.js';
 import { CloudError, quote, toCloudError } from '../errors.js';
-import { watcherOf } from './watcher.js';
+import { SEEKING, watcherOf } from './watcher.js';
 
 type Identity = Instance & Partial<InstanceDetails>;
 type Test = (instance: Identity) => boolean;
@@ -26,7 +26,8 @@ const TESTS = {
   hostname(text: string): Test {
     const wanted = labelsOf(text);
     return ({ hostname }) => {
-      const labels = labelsOf(hostname ?? '');
+      if (!hostname) return false;
+      const labels = labelsOf(hostname);
       const isShort = labels.length === 1 || wanted.length === 1;
       return isShort ? labels[0] === wanted[0] : labels.join() === wanted.join();
     };
@@ -84,17 +85,31 @@ export async function findInstance(
   const signal = options?.signal;
   throwIfAborted(signal);
   const described = new Map<NodeGroup, readonly Identity[]>();
+  const knownIn = (group: NodeGroup): readonly Identity[] => {
+    const { identities } = watcherOf(provider, group);
+    return described.get(group) ?? machinesIn(group).map((it) => identities?.recall(it) ?? it);
+  };
   const search = (): Found | undefined => {
-    const all = provider.nodeGroups().flatMap((group) => {
-      const { identities } = watcherOf(provider, group);
-      const known =
-        described.get(group) ?? machinesIn(group).map((it) => identities?.recall(it) ?? it);
-      return known.filter(fits).map((instance) => ({ group, instance }));
-    });
-    return onlyOne(all, text);
+    const foundIn = (group: NodeGroup) =>
+      knownIn(group)
+        .filter(fits)
+        .map((instance) => ({ group, instance }));
+    return onlyOne(provider.nodeGroups().flatMap(foundIn), text);
+  };
+  /** Whether the group could tell, and has yet to say it of any machine that runs. */
+  const isSilent = (group: NodeGroup): boolean => {
+    const running = group.describeNodes
+      ? knownIn(group).filter(({ state }) => state === 'running')
+      : [];
+    return (
+      running.length > 0 &&
+      !running.some((it) => (kind === 'address' ? it.privateAddresses?.[0] : it[kind]))
+    );
   };
   const remembered = search();
-  if (remembered && remembered.instance.state !== 'deleting') return remembered;
+  // Two groups may be in networks that have the same addresses.
+  const isSure = remembered?.instance.state !== 'deleting' && !provider.nodeGroups().some(isSilent);
+  if (remembered && isSure) return remembered;
 
   const errors: CloudError[] = [];
   const note = (thrown: unknown): void => void errors.push(toCloudError(thrown));
@@ -108,12 +123,16 @@ export async function findInstance(
       described.set(group, await group.describeNodes(undefined, { signal }));
   };
   // The machine may be newer than the last read.
-  await provider.refresh({ signal }).catch(note);
+  await provider.refresh({ signal, [SEEKING]: true } as CallOptions).catch(note);
   await pMap(provider.nodeGroups(), (group) => describe(group).catch(note), {
     concurrency: GROUPS_AT_ONCE,
   });
   throwIfAborted(signal);
   const found = search();
-  if (!found && errors[0]) throw errors[0];
-  return found;
+  if (found) return found;
+  if (errors[0]) throw errors[0];
+  const silent = kind === 'address' ? provider.nodeGroups().find(isSilent) : undefined;
+  if (!silent) return undefined;
+  const reasons = [`the addresses of "${silent.id}" are not known`, ...silent.health.warnings];
+  throw new CloudError('unknown', reasons.join('; '));
 }

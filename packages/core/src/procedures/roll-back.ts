@@ -52,7 +52,7 @@ export function holdingsNow({ group, watcher }: Watched, operation: Operation): 
 export async function rollBack(
   watched: Watched,
   operation: Operation,
-  scope: 'all' | 'keep-running',
+  scope: 'all' | 'keep-running' | 'keep-machines',
 ): Promise<Remainder> {
   const { group, watcher } = watched;
   const { clock, closing } = watcher;
@@ -62,8 +62,10 @@ export async function rollBack(
   let held: Holdings = watcher.holdings?.(ticket, true) ?? { instances: [], undecided: true };
 
   const isWorking = ({ placeholder, failure }: Instance): boolean => !placeholder && !failure;
+  const isKept = (node: Instance): boolean =>
+    scope === 'keep-machines' || (scope === 'keep-running' && isRunning(node));
   const mayGo = (node: Instance): boolean =>
-    !isWorking(node) || !(held.contested?.has(node.id) || (scope !== 'all' && isRunning(node)));
+    !isWorking(node) || !(held.contested?.has(node.id) || isKept(node));
 
   /** Returns whether to go on at once. */
   async function takeBack(): Promise<boolean> {

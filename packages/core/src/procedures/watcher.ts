@@ -22,6 +22,9 @@ export const MAY_ROLL_BACK = Symbol.for('nodegroups.mayRollBack.v1');
 /** Likewise, of `increaseSize` and `deleteNodes`: the mark of the roll that the write is part of. */
 export const FENCE = Symbol.for('nodegroups.fence.v1');
 
+/** Of `refresh`: a machine is being looked for, so only a very recent listing serves. */
+export const SEEKING = Symbol.for('nodegroups.seeking.v1');
+
 export const fenceOf = (options: object | undefined): string | undefined =>
   (options as { [FENCE]?: string } | undefined)?.[FENCE];
 

@@ -12,6 +12,7 @@ import type {
 import { assertList, assertObject, providerIdOf } from '../arguments.js';
 import { CloudError, quote, reviseError, toCloudError } from '../errors.js';
 import { findNode } from '../model/view.js';
+import { SEEKING } from '../procedures/watcher.js';
 import { ResourceLimiter } from '../resource-limiter.js';
 import { ProviderContext } from '../runtime/context.js';
 import type { Driver } from '../spi/driver.js';
@@ -82,7 +83,7 @@ class Provider<G extends NodeGroup> implements CloudProvider<G> {
 
   refresh(options?: CallOptions & { force?: boolean }): Promise<void> {
     const { signal, force } = options ?? {};
-    return this.#refresher.refresh({ signal, force });
+    return this.#refresher.refresh({ signal, force, isSeeking: SEEKING in Object(options) });
   }
 
   nodeGroups(): readonly G[] {
@@ -147,8 +148,10 @@ class Provider<G extends NodeGroup> implements CloudProvider<G> {
     const all = (await read().catch(() => [])).filter((it) => typeof it.providerId === 'string');
     throwIfAborted(signal);
     throwIfAborted(closing);
-    // The machine may be newer than the last read. This costs no call unless one is due.
-    if (all.map((news) => index.tell(news)).includes(true)) await this.refresh({ signal });
+    const hasStranger = all.map((news) => index.tell(news)).includes(true);
+    // Its machine may be newer than the last read.
+    const seeking = hasStranger && this.#refresher.refresh({ signal, isSeeking: true });
+    const error = seeking ? await seeking.catch(toCloudError) : undefined;
 
     const found = new Map<string, Found>();
     for (const { providerId } of all) {
@@ -156,6 +159,7 @@ class Provider<G extends NodeGroup> implements CloudProvider<G> {
       const instance = group && findNode(group.model, providerId, group.env);
       if (instance) found.set(instance.id, { group: this.#registry.handleOf(group), instance });
     }
+    if (error && found.size === 0) throw error;
     return [...found.values()];
   }
 

@@ -22,6 +22,8 @@ const GROUP_PATIENCE_MS = 15_000;
 const LISTING_PATIENCE_MS = 30_000;
 /** A clean-up may race the cloud, so no read that hangs may keep it waiting for longer. */
 const CLEAN_UP_PATIENCE_MS = 1000;
+/** Most look-ups that miss are of other people's machines, so they share a listing for this long. */
+const SEEKING_TTL_MS = 5000;
 const NEVER: Moment = { at: -Infinity, order: 0 };
 
 async function runAll(tasks: readonly (() => Promise<void>)[]): Promise<void> {
@@ -37,6 +39,8 @@ async function runAll(tasks: readonly (() => Promise<void>)[]): Promise<void> {
 interface RefreshOptions extends CallOptions {
   /** Makes everything due. */
   readonly force?: boolean;
+  /** A machine is being looked for that no read has shown. */
+  readonly isSeeking?: boolean;
   /** Lists the groups, and waits however long it takes to read this one, or `all`. */
   readonly awaiting?: { readonly id: string } | 'all';
 }
@@ -146,7 +150,7 @@ export class Refresher {
 
   async #listIfDue(
     signal: AbortSignal,
-    { force = false, awaiting }: RefreshOptions,
+    { force = false, isSeeking = false, awaiting }: RefreshOptions,
   ): Promise<Listing | undefined> {
     const insist = force || awaiting !== undefined;
     if (!insist && this.#holdsUpCleanUp('list', () => this.#registry.index.groups()))
@@ -157,7 +161,7 @@ export class Refresher {
     const outcome = await this.#errands.run('list', { signal, patienceMs, insist }, async (it) => {
       listing = insist ? undefined : this.#late;
       this.#late = undefined;
-      if (insist || (!listing && this.#isListingDue())) listing = await this.#list(it);
+      if (insist || (!listing && this.#isListingDue(isSeeking))) listing = await this.#list(it);
       if (!listing || listing.began.order < this.#listed.order) return void (listing = undefined);
       this.#registry.listingError = undefined;
       if (isWaiting) this.#listed = listing.began;
@@ -175,11 +179,15 @@ export class Refresher {
     );
   }
 
-  #isListingDue(): boolean {
+  #isListingDue(isSeeking: boolean): boolean {
     const { driver, clock } = this.#context;
     const { budget } = this.#registry;
     const { listTtlMs = 0, unsettledTtlMs = 0 } = driver;
-    const ttlMs = budget.uncounted.length > 0 ? Math.min(listTtlMs, unsettledTtlMs) : listTtlMs;
+    const ttlMs = Math.min(
+      listTtlMs,
+      budget.uncounted.length > 0 ? unsettledTtlMs : Infinity,
+      isSeeking ? SEEKING_TTL_MS : Infinity,
+    );
     return this.#registry.listingError !== undefined || clock.now() - this.#listed.at >= ttlMs;
   }
 

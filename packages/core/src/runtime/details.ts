@@ -76,7 +76,8 @@ export class Details {
     const wanted = instances.filter((instance) => {
       const entry = this.#entryOf(instance);
       const isEarly = instance.state === 'creating' && !instance.failure;
-      return !entry || at - entry.at >= maxAgeMs || (isEarly && !entry.details.privateAddresses[0]);
+      const lacksAddress = entry?.details.privateAddresses.length === 0;
+      return !entry || at - entry.at >= (lacksAddress ? (isEarly ? 0 : FRESH_MS) : maxAgeMs);
     });
     const machines = this.#machinesOf(wanted);
     if (machines.length === 0) return;

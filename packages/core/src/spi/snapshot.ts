@@ -95,6 +95,8 @@ export interface GroupSnapshot {
   readonly revision?: string;
   /** How long an unchanged `revision` may stand in for a read. Defaults to 15 minutes. */
   readonly maxAgeMs?: number;
+  /** Every machine is launched protected, so a roll that takes one back does not heed that. */
+  readonly protectsNewMachines?: boolean | undefined;
   /** What `markGroup` has left on the group. */
   readonly rollMark?: string | undefined;
   /** Something is left to clean up, so a refresh calls `finish`. */

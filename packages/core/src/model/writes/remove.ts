@@ -118,13 +118,15 @@ export const remove: WriteKind<WriteOf<'remove'>> = {
     return { ...write, machines, to: write.from - lowering.length };
   },
 
-  onLateFailure(model, cause, { failure, retry, removing = [] }, { groupId }) {
+  onLateFailure(model, cause, { failure, retry, removing = [] }, { groupId, target }) {
     const { machines, replace, unlessProtected, resends } = cause.write;
     // The failed removal gave the target back, so a replacement's is not restored a second time.
     const force = cause.write.force || replace === true;
     const ids = removing.flatMap((key) => machines.get(key)?.id ?? []);
     model = forgetWrite(model, cause);
-    if (!retry) return failRemoval(model, groupId, ids, failure);
+    // Its replacement is on its way. A cloud with no target may have given the name to that.
+    if (!retry && !(replace && target.outlastsFailure))
+      return failRemoval(model, groupId, ids, failure);
 
     // The operation that has just ended is the last in the list.
     const ended = model.operations.ended.map((it, at, all) =>

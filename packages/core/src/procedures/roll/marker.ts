@@ -9,7 +9,8 @@ import type { Rolling } from './rolling.js';
 /** By then the group has been resized for other reasons, and its target says nothing of the roll. */
 const OUTDATED_AFTER_MS = 24 * 60 * 60_000;
 
-type Sizes = Omit<RollMark, 'at' | 'rollId'>;
+export type Standing = 'held' | 'lost' | 'taken';
+type Facts = Omit<RollMark, 'at' | 'rollId'>;
 
 /**
  * Keeps one roll's mark in the cloud. The mark tells a later roll how far this one has moved the target.
@@ -19,7 +20,7 @@ export class Marker {
   readonly #groupId: string;
   readonly #rolling: Rolling | undefined;
   readonly #clock: Clock;
-  readonly #rollId = randomUUID().slice(0, 8);
+  readonly #rollId = randomUUID().slice(0, 6);
   /** The mark that the group must bear; empty for none. Absent once we know that it can hold none. */
   #expected: string | undefined = '';
   #latest: { readonly mark: RollMark; readonly doomed: readonly string[] } | undefined;
@@ -45,7 +46,7 @@ export class Marker {
    * Call after a fresh read. A mark is `lost` with the machines that bore it, to a tool that manages
    * tags, or because another roll has taken over and ended.
    */
-  check(): 'held' | 'lost' | 'taken' {
+  check(): Standing {
     const found = this.#rolling?.mark() ?? '';
     if (this.#expected === undefined || found === this.#expected) return 'held';
     // One of ours can be there although its reply was lost.
@@ -65,16 +66,14 @@ export class Marker {
     return undefined;
   }
 
-  /** A later roll takes machines older than the mark to be ready. Unless `allAreReady`, the mark keeps its time. */
-  async store(sizes: Sizes, doomed: readonly string[], allAreReady: boolean): Promise<void> {
+  /** `doomed` are the ids of the machines that the roll is about to delete. */
+  async store(facts: Facts, doomed: readonly string[] = []): Promise<void> {
     const fence = this.#expected;
     if (fence === undefined) return;
     if (!this.#rolling?.bearer) return this.#doWithout('its provider cannot');
     // Later than the one that it replaces, whatever that process's clock said.
-    const next = ((readRollMark(fence) ?? this.#latest?.mark)?.at ?? 0) + 1;
-    const now = this.#clock.now();
-    const at = allAreReady || now >= next + OUTDATED_AFTER_MS ? Math.max(now, next) : next;
-    this.#latest = { mark: { ...sizes, at, rollId: this.#rollId }, doomed };
+    const at = Math.max(this.#clock.now(), (readRollMark(fence)?.at ?? 0) + 1);
+    this.#latest = { mark: { ...facts, at, rollId: this.#rollId }, doomed };
     const mark = writeRollMark(this.#latest.mark);
     try {
       await this.#rolling.store({ mark, doomed, fence });
@@ -93,7 +92,7 @@ export class Marker {
   async renew(): Promise<void> {
     if (this.#expected !== '' || !this.#latest) return;
     const { mark, doomed } = this.#latest;
-    this.#renewal ??= this.store(mark, doomed, false).finally(() => (this.#renewal = undefined));
+    this.#renewal ??= this.store(mark, doomed).finally(() => (this.#renewal = undefined));
     await this.#renewal;
   }
 

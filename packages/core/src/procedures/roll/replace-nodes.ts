@@ -1,4 +1,4 @@
-import { throwIfAborted } from '../../abort.js';
+import { throwIfAborted, withSignals } from '../../abort.js';
 import type { NodeRef } from '../../api/kubernetes.js';
 import type { CallOptions, Instance, WriteOptions } from '../../api/node-group.js';
 import type { CloudProvider } from '../../api/provider.js';
@@ -56,7 +56,7 @@ function checkOptions(options: RollOptions): { surge: number; maxUnavailable: nu
   assertNumber('maxUnavailable', maxUnavailable, 'an integer of 0 or more');
   assertNumber('surge + maxUnavailable', surge + maxUnavailable, 'a positive integer');
   for (const name of ['ready', 'retire'] as const) {
-    if (typeof (options[name] ?? checkOptions) !== 'function')
+    if (options[name] !== undefined && typeof options[name] !== 'function')
       throw new CloudError(
         'invalid-argument',
         `${name} must be a function, not ${quote(options[name])}`,
@@ -124,42 +124,55 @@ export async function replaceNodes(
   const watched = { group, watcher };
   const marker = new Marker(group.id, rolling, clock);
   const onProgress = safeEmitter(options.onProgress);
-  let named = new Map<string, unknown>(ids.map((id) => [id, undefined]));
+  let all = ids;
   let roll: Roll | undefined;
+  let waited: string | undefined;
+  let leftBefore: number | undefined;
   const tally = (): RollResult => {
-    const left = roll?.left.map(({ id }) => id) ?? [...named.keys()];
-    const staying = new Set(left);
-    return { replaced: [...named.keys()].filter((id) => !staying.has(id)), left };
+    const left = new Set(roll?.left.map(({ id }) => id) ?? all);
+    return { replaced: all.filter((id) => !left.has(id)), left: [...left] };
   };
-  let told = -1;
   const report = (): void => {
     const { replaced, left } = tally();
-    if (left.length !== told) onProgress({ replaced: replaced.length, left: (told = left.length) });
+    if (left.length !== leftBefore) onProgress({ replaced: replaced.length, left: left.length });
+    leftBefore = left.length;
   };
 
+  const begin = async (lookout: Lookout): Promise<void> => {
+    await lookout.look();
+    const found = await resolve(ids, lookout);
+    all = [...found.keys()];
+    const olds = [...found.values()].flatMap((it) => it ?? []);
+    roll = new Roll(olds, lookout, marker, { ...limits, ready, retire, report });
+    await (dryRun ? roll.rehearse() : roll.run(await takeOver(lookout, marker)));
+  };
   const limit = {
     clock,
     ms: timeoutMs,
     what: `the roll of "${group.id}"`,
     signals: [signal, closing],
   };
-  const error = await withTimeout(limit, async (bounded) => {
-    const lookout = new Lookout(watched, bounded);
-    await lookout.look();
-    const found = await resolve(ids, lookout);
-    named = found;
-    const olds = [...found.values()].flatMap((it) => it ?? []);
-    const begun = new Roll(olds, lookout, marker, { ...limits, ready, retire, report });
-    roll = begun;
-    if (dryRun) await begun.plan();
-    else await begun.run(await takeOver(lookout, marker));
-  }).then(() => undefined, toCloudError);
-
+  const error = await withTimeout(limit, (bounded) =>
+    withSignals([bounded], async (controller) => {
+      const lookout = new Lookout(watched, controller.signal);
+      const outcome = await begin(lookout).then(() => undefined, toCloudError);
+      if (bounded.aborted && outcome?.code === 'timeout')
+        waited = `it was waiting for ${lookout.waitingFor}`;
+      // No hook outlives the roll.
+      controller.abort();
+      return outcome;
+    }),
+  );
   if (error && !roll && error.code !== 'timeout') throw error;
-  const remains = roll?.hasBegun && !closing?.aborted ? await cleanUp(roll, watched) : undefined;
+
+  const remains = roll && !closing?.aborted ? await cleanUp(roll, watched) : undefined;
   const result = tally();
   const cause = error ?? result.left.flatMap((id) => roll?.kept.get(id) ?? [])[0];
-  const message = [cause?.message, remains && `${remains}: another roll goes on from there`]
+  const message = [
+    cause?.message.replace(/\.$/, ''),
+    waited,
+    remains && `${remains}: another roll goes on from there`,
+  ]
     .filter(Boolean)
     .join('; ');
   if (error?.code === 'aborted') {

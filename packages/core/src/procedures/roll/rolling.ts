@@ -13,6 +13,10 @@ export interface Rolling {
   readonly readLagMs: number;
   /** What can hold a mark. */
   readonly bearer: 'group' | 'machines' | undefined;
+  /** Whether a delete with `replace` leaves the target alone, and does not lower and restore it. */
+  readonly canKeepTarget: boolean;
+  /** Whether a new machine is protected because all are, and not because it has a job. */
+  readonly protectsNewMachines: boolean;
   /** By any spelling of its id. */
   find(providerId: string): Instance | undefined;
   /** Throws if an id that the group does not list was never its own. Unless `isStrict`, only if that is plain. */
@@ -29,6 +33,8 @@ export function rollingOf(group: GroupRunner): Rolling {
   return {
     readLagMs: env.readLagMs,
     bearer: driver.markGroup ? 'group' : driver.markMachines && 'machines',
+    canKeepTarget: env.canKeepTarget,
+    protectsNewMachines: group.snapshot.protectsNewMachines === true,
     find: (id) => findNode(group.model, id, env),
     async assertDeparted(ids, isStrict, signal) {
       const membership = membershipOf(group);

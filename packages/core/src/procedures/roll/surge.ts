@@ -1,98 +1,148 @@
 import type { Instance, Operation, WriteOptions } from '../../api/node-group.js';
-import { isRunning } from '../../model/progress.js';
 import { holdingsNow, rollBack } from '../roll-back.js';
-import type { Watched } from '../wait-for.js';
 import { MAY_ROLL_BACK } from '../watcher.js';
 import type { Lookout } from './lookout.js';
-import type { Marker } from './marker.js';
-import { type Hook, outcomeOf, type Readiness } from './readiness.js';
+import type { Marker, Standing } from './marker.js';
+import type { Service } from './service.js';
 
 export const clamp = (value: number, most: number): number => Math.max(0, Math.min(value, most));
 
 /** How far a roll has raised the target, and the machines that it did so for. */
 export class Surge {
+  /** The target without the surge, as the step found it. */
+  base: number;
   count = 0;
-  readonly #watched: Watched;
+  readonly #lookout: Lookout;
   readonly #marker: Marker;
+  /** The step's old and new machines. If someone else removes one, the surge may have gone with it. */
+  readonly #involved = new Map<string, Instance>();
   /** Newest first. */
   readonly #increases: Operation[] = [];
   /** The increase whose machines do not all run yet. */
   #unsettled: Operation | undefined;
-  /** How much of `count` an earlier roll asked for, and has not been seen to get. */
-  #inherited = 0;
+  /** What an earlier roll asked for: how many have not been seen to run, and the machines that are surely its own. */
+  #inherited: { pending: number; machines: readonly Instance[] } = { pending: 0, machines: [] };
 
-  constructor(watched: Watched, marker: Marker) {
-    this.#watched = watched;
+  constructor(lookout: Lookout, marker: Marker) {
+    this.#lookout = lookout;
     this.#marker = marker;
+    this.base = lookout.watched.group.targetSize;
   }
 
-  inherit(count: number): void {
-    this.count = this.#inherited = count;
+  inherit(base: number, count: number, machines: readonly Instance[] = []): void {
+    [this.base, this.count] = [base, count];
+    this.#inherited = { pending: count - machines.length, machines };
+    this.#involve(machines);
+  }
+
+  /** Begins a step that is to replace `olds`. */
+  begin(olds: readonly Instance[]): void {
+    this.base = this.#lookout.watched.group.targetSize - this.count;
+    if (this.count === 0) this.#involved.clear();
+    this.#involve(olds);
   }
 
   async raiseTo(count: number): Promise<void> {
     if (count <= this.count) return;
     const options = { ...this.#marker.fence, [MAY_ROLL_BACK]: true } as WriteOptions;
-    this.#unsettled = await this.#watched.group.increaseSize(count - this.count, options);
+    this.#unsettled = await this.#lookout.watched.group.increaseSize(count - this.count, options);
     this.#increases.unshift(this.#unsettled);
     this.count = count;
   }
 
   /** Waits for the new machines to run, and gives them. */
-  async arrivals(lookout: Lookout): Promise<readonly Instance[]> {
-    const instances = this.#unsettled ? await lookout.outcome(this.#unsettled) : [];
+  async arrivals(): Promise<readonly Instance[]> {
+    const operation = this.#unsettled;
+    const instances = operation
+      ? await this.#lookout.outcome('a new machine to run', operation)
+      : [];
     this.#unsettled = undefined;
-    this.#inherited = 0;
+    this.#inherited.pending = 0;
+    this.#involve(instances);
     return instances;
   }
 
-  /**
-   * Someone else has removed `lost` of the machines that the surge is about. Only the target can tell
-   * whether it fell with them, and where it is unclear we would rather have a machine too many.
-   */
-  recount(lost: number, base: number): void {
-    const above = clamp(this.#watched.group.targetSize - base, this.count);
-    this.count = Math.max(this.count - lost, above);
+  /** The target has fallen for this old machine. */
+  spend({ id }: Instance): void {
+    this.count = Math.max(0, this.count - 1);
+    this.#involved.delete(id);
   }
 
-  /** Takes back all but `keep`. A machine that runs goes only if it is surely the roll's, and has been retired. */
-  async giveBack(
-    { keep, base }: { keep: number; base: number },
-    lookout: Lookout,
-    readiness: Readiness,
-    retire: Hook | undefined,
-  ): Promise<void> {
-    const watched = this.#watched;
+  /**
+   * Call after a fresh read. If someone else has removed one of the step's machines, only the target can
+   * tell whether it fell too. Where that is unclear, we would rather have a machine too many.
+   */
+  recount(): Standing {
+    const standing = this.#marker.check();
+    const before = this.#involved.size;
+    const staying = this.#lookout.staying(this.#involved.values());
+    this.#involved.clear();
+    this.#involve(staying);
+    // Without the mark, another roll may have used up the surge.
+    const lost = standing === 'lost' ? this.count : before - staying.length;
+    this.count = Math.max(this.count - lost, clamp(this.#above(), this.count));
+    return standing;
+  }
+
+  /** Takes back all but `keep` ready machines. A machine goes only if it is the roll's own, and has been retired. */
+  async giveBack(keep: number, lookout: Lookout, service: Service): Promise<void> {
+    const { watched } = lookout;
     if (this.#unsettled) {
       const { from, to } = this.#unsettled;
-      const { left } = await rollBack(watched, this.#unsettled, 'keep-running');
+      // A machine that still shows as starting may have a job already.
+      const { left } = await rollBack(watched, this.#unsettled, 'keep-machines');
       this.count -= clamp(to - from - left, this.count);
     }
     const unmade = watched.group.nodes().filter((it) => it.placeholder || it.failure);
     unmade.sort((a, b) => Number(!a.failure) - Number(!b.failure));
-    await this.#delete(unmade.slice(0, Math.min(this.#inherited, this.count)));
+    await this.#delete(unmade.slice(0, clamp(this.#inherited.pending, this.count)));
 
+    const isReady = (it: Instance): number => Number(service.isReady(it));
+    for (const spare of this.#ownMachines().sort((a, b) => isReady(a) - isReady(b))) {
+      if (this.count <= (isReady(spare) ? keep : 0)) return;
+      if (!this.#hasJob(spare) && !(await service.retire(spare, lookout)))
+        await this.#delete([spare]);
+    }
+  }
+
+  #above(): number {
+    return this.#lookout.watched.group.targetSize - this.base;
+  }
+
+  #ownMachines(): Instance[] {
+    const lookout = this.#lookout;
     // If nobody else has raised the target, our only rival for a new machine is the cloud's own replacing.
-    const isAlone = watched.group.targetSize === base + this.count;
-    const own = this.#increases
-      .map((it) => holdingsNow(watched, it))
+    const isAlone = this.#above() === this.count;
+    const launched = this.#increases
+      .map((it) => holdingsNow(lookout.watched, it))
       .flatMap(({ instances, contested }) =>
         instances.filter(({ id }) => isAlone || !contested?.has(id)),
-      )
-      .filter(isRunning);
-    const refused = own.filter((it) => readiness.refusalOf([it]));
-    await this.#delete(refused.slice(0, this.count));
-    for (const spare of own.filter((it) => !refused.includes(it))) {
-      if (this.count <= keep) return;
-      const retiring = outcomeOf(retire, spare, lookout.signal, 'was not retired');
-      if (!(await lookout.awaitHook(retiring))) await this.#delete([spare]);
-    }
+      );
+    const inherited = isAlone ? lookout.staying(this.#inherited.machines) : [];
+    return [...launched, ...inherited].filter((it) => !it.placeholder && !it.failure);
+  }
+
+  get #heedsProtection(): boolean {
+    return this.#lookout.watched.watcher.rolling?.protectsNewMachines !== true;
+  }
+
+  #hasJob(instance: Instance): boolean {
+    return this.#heedsProtection && instance.protected === true;
   }
 
   async #delete(instances: readonly Instance[]): Promise<void> {
     if (instances.length === 0) return;
+    const { group } = this.#lookout.watched;
     const ids = instances.map(({ id }) => id);
-    await this.#watched.group.deleteNodes(ids, { ...this.#marker.fence, force: true });
-    this.count -= ids.length;
+    await group.deleteNodes(ids, {
+      ...this.#marker.fence,
+      force: true,
+      unlessProtected: this.#heedsProtection,
+    });
+    this.count -= ids.length - this.#lookout.staying(instances).length;
+  }
+
+  #involve(instances: readonly Instance[]): void {
+    for (const instance of instances) this.#involved.set(instance.id, instance);
   }
 }
