@@ -23,22 +23,21 @@ export const bySize: Supply = {
     // A roll that was killed may have a spare machine to give back, even if none is outdated.
     if (outdated.length === 0 && !group.health.rolling) return;
     const ids = outdated.map(({ machine }) => machine.id);
-    const ended = new AbortController();
     const workerOn = async (id: string) =>
       (await listWorkers(fleet)).find(({ machine }) => machine.id === id);
 
     const { failure } = await replaceNodes(provider, group.id, ids, {
       timeoutMs: ROLL_MS,
-      async ready({ id }) {
-        // A rejection condemns the machine, and an outage of the CI service says nothing about it.
+      async ready({ id }, { signal }) {
+        // A rejection stops the roll, and an outage of the CI service says nothing about it.
         while (!(await workerOn(id).catch(warn))?.runner?.online)
-          await clock.sleep(POLL_MS, ended.signal);
+          await clock.sleep(POLL_MS, signal);
       },
       async retire({ id }) {
         const worker = await workerOn(id);
         if (!worker || !(await retire(fleet, worker))) throw new Error('it may have a job');
       },
-    }).finally(() => ended.abort());
+    });
     if (failure) warn(failure.message);
   },
 };
