@@ -110,6 +110,8 @@ describe('a preempted machine', () => {
     gce.evict(original[0]!);
     await after();
     expect(group.nodes()).toMatchObject([{ power: 'off', healthy: false }]);
+    await run(group.stopNodes!(original));
+    expect(writesOf(gce)).toEqual([]);
     await run(group.startNodes!(original));
     await after();
     expect(statesOf(gce)).toEqual(['running']);

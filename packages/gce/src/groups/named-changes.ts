@@ -75,15 +75,15 @@ export async function setPower(
   }
   const members = membersAmong(snapshot, machines);
   const meantTo = (intent: Intent) => members.filter((it) => it.intent === intent);
+  // One that should run is off if it was preempted, and its group repairs nothing.
+  const isDown = ({ power, failure }: Machine): boolean => power === 'off' && !failure;
   if (!on) {
-    await changeAll(group, [['stopInstances', meantTo('run')]], call);
+    await changeAll(group, [['stopInstances', meantTo('run').filter((it) => !isDown(it))]], call);
     return {};
   }
 
-  // One that should run is off if it was preempted, and its group repairs nothing.
-  const down = meantTo('run').filter(({ power, failure }) => power === 'off' && !failure);
   const starts = [
-    ['startInstances', [...meantTo('stop'), ...down]],
+    ['startInstances', [...meantTo('stop'), ...meantTo('run').filter(isDown)]],
     ['resumeInstances', meantTo('suspend')],
   ] as const;
   await changeAll(group, starts, call);

@@ -12,7 +12,12 @@ export interface FakeGceConnection {
   readonly auth: { getRequestHeaders(): Promise<Record<string, string>> };
   readonly fetch?: (
     url: string,
-    init: { method: string; headers: Record<string, string>; body?: string; signal: AbortSignal },
+    init: {
+      method: string;
+      headers: Record<string, string>;
+      body?: string | undefined;
+      signal: AbortSignal;
+    },
   ) => Promise<{ readonly status: number; text(): Promise<string> }>;
   readonly readLagMs: number;
 }
