@@ -11,13 +11,11 @@ describe.each(KINDS)('the machines of $kind', (kind) => {
   it('show their host name, size and age', async () => {
     const { azure, id, group } = await oneGroup(kind);
     expect(group.nodes()).toMatchObject(
-      azure
-        .machines(id)
-        .map(({ hostname }) => ({
-          hostname,
-          machineType: 'Standard_D2s_v5',
-          createdAt: expect.any(Number),
-        })),
+      azure.machines(id).map(({ hostname }) => ({
+        hostname,
+        machineType: 'Standard_D2s_v5',
+        createdAt: expect.any(Number),
+      })),
     );
   });
 

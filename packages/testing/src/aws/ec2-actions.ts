@@ -61,12 +61,10 @@ export function ec2Actions(world: World): Actions {
     DescribeImages: {
       takes: ['ImageId'],
       run: (params) => ({
-        imagesSet: params
-          .texts('ImageId')
-          .map((imageId) => ({
-            imageId,
-            ...known(catalogue.images, imageId, 'InvalidAMIID.NotFound'),
-          })),
+        imagesSet: params.texts('ImageId').map((imageId) => ({
+          imageId,
+          ...known(catalogue.images, imageId, 'InvalidAMIID.NotFound'),
+        })),
       }),
     },
 

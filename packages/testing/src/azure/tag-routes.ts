@@ -35,20 +35,16 @@ export function tagRoutes(world: World, sets: ScaleSets, parts: Parts): Route[] 
 
   // A uniform set's VMs are no resources of their own.
   const all = (lagMs: number): Tagged[] => [
-    ...parts.records
-      .all(lagMs)
-      .map(({ id, tags }): Tagged => ({
-        id,
-        tags,
-        retag: (it) => parts.records.update(id, { tags: it }),
-      })),
-    ...sets.records
-      .all(lagMs)
-      .map(({ name, tags }): Tagged => ({
-        id: sets.idOf(name),
-        tags,
-        retag: (it) => sets.retag(name, it),
-      })),
+    ...parts.records.all(lagMs).map(({ id, tags }): Tagged => ({
+      id,
+      tags,
+      retag: (it) => parts.records.update(id, { tags: it }),
+    })),
+    ...sets.records.all(lagMs).map(({ name, tags }): Tagged => ({
+      id: sets.idOf(name),
+      tags,
+      retag: (it) => sets.retag(name, it),
+    })),
     ...fleet
       .all(lagMs)
       .filter((vm) => !isUniform(vm))
