@@ -68,7 +68,7 @@ describe.each([
   });
 
   it('ends at its size when it is killed after any write, and called again', async () => {
-    for (let writes = 1; writes <= 13; writes++) {
+    for (let writes = 1; writes <= 16; writes++) {
       const world = await setUpRoll({ cloud });
       const { provider, real, ids } = world;
       let left = writes;
@@ -237,6 +237,15 @@ describe('a roll', () => {
     await settle();
     expect(await roll()).toEqual({ replaced: ids, left: [] });
     expect(real.target).toBe(3);
+  });
+
+  it('keeps what another adds after it is killed during a delete', async () => {
+    const { roll, real, provider, clock, start } = await setUpRoll();
+    const onProgress = ({ replaced }) => replaced && clock.deadline(5000, () => provider.cleanup());
+    await roll({ onProgress }).catch(() => {});
+    real.setTarget(5);
+    expect((await roll({}, await start())).left).toEqual([]);
+    expect(real.target).toBe(5);
   });
 
   it('takes back the machine of a killed roll that does not become ready', async () => {

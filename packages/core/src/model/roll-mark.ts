@@ -30,7 +30,7 @@ export interface RollMark {
 /** The time comes first, so that of two marks the later is the greater. */
 export function writeRollMark(mark: RollMark): string {
   const { at, rollId, size, above, below, ready, since, until } = mark;
-  const numbers = [size, above, below, ready, Math.floor(since / 1000), Math.ceil(until / 1000)];
+  const numbers = [size, above, below, ready, Math.floor(since / 1000), Math.floor(until / 1000)];
   const time = Math.floor(at).toString(BASE).padStart(9, '0');
   return ['v1', time, rollId, ...numbers.map((it) => it.toString(BASE))].join('-');
 }

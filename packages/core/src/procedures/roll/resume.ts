@@ -40,7 +40,7 @@ export async function machinesOf({ since, until }: RollMark, lookout: Lookout) {
   await identities?.load(ageless, lookout.signal).catch(() => {});
   const madeAt = (it: Instance) => (identities?.recall(it) ?? it).createdAt;
   const unproven = machines.filter((it) => (madeAt(it) ?? since) >= since - SKEW_MS);
-  const candidates = unproven.filter((it) => (madeAt(it) ?? until) <= until);
+  const candidates = unproven.filter((it) => (madeAt(it) ?? 0) < until);
   return {
     /** They may never have passed `ready`. */
     unproven,

@@ -88,10 +88,7 @@ export class Roll {
     if (record.isInDoubt) return `the size of "${group.id}" may be off`;
     if (surge.count + record.below === 0) return this.#marker.clear().then(() => undefined);
 
-    // Unless one is still on its way, no later machine can be taken for the surge.
-    const until =
-      this.#now() + (group.nodes().some((it) => it.placeholder) ? LONGEST_LAUNCH_MS : 0);
-    await this.#marker.store({ ...record, size: surge.base, above: surge.count, until });
+    await this.#markAsItStands(record);
     return surge.count > 0
       ? `"${group.id}" is left with ${surge.count} more`
       : `"${group.id}" may lack replacements that are ready`;
@@ -177,7 +174,18 @@ export class Roll {
     const early = await remover.remove(below, true);
     await service.awaitReady([...(await surge.arrivals()), ...(await remover.outcomesOf(early))]);
     record.below = 0;
+    const late = await remover.remove(above, false);
+    // Else a later roll could take what someone adds during the deletes for our surge. The next step marks anyway.
+    if (late.length > 0) await this.#markAsItStands(record).catch(() => {});
     // These bring new machines only if the surge has gone meanwhile.
-    await service.awaitReady(await remover.outcomesOf(await remover.remove(above, false)));
+    await service.awaitReady(await remover.outcomesOf(late));
+  }
+
+  #markAsItStands(record: StepRecord): Promise<void> {
+    const { base: size, count: above } = this.#surge;
+    // Unless one is still on its way, no later machine can be taken for the surge.
+    const isAwaited = this.#group.nodes().some(({ placeholder }) => placeholder);
+    const until = this.#now() + (isAwaited ? LONGEST_LAUNCH_MS : 0);
+    return this.#marker.store({ ...record, size, above, until });
   }
 }
