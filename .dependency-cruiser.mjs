@@ -4,7 +4,6 @@ import { workspacePackages } from './scripts/workspace.mjs';
 /** The packages that each may use besides core. */
 const MAY_USE = {
   addons: ['kube', 'aws'],
-  metal: ['kube'],
   cli: ['azure', 'aws', 'gce', 'testing', 'grpc', 'kube', 'addons', 'metal'],
 };
 
