@@ -55,8 +55,23 @@ function awsDriver(
 }
 
 /**
- * Manages the Auto Scaling groups that `nodes` names and `autoDiscovery` finds, in one region.
- * It resolves once it has read them, and rejects if it cannot list them.
+ * Manages the Auto Scaling groups that `nodes` names and `autoDiscovery` finds, in one region. It
+ * resolves once it has read them, and rejects if it cannot list them. Each SDK loads on first use.
+ *
+ * The calls that it makes:
+ *
+ * - Idle groups: each minute, one for each 100 groups of a discovery spec, and of the other named
+ *   groups.
+ * - A changing group: at most every 5 seconds, one, or two if it is off its target. While it is
+ *   `unfinished`, each refresh reads it twice.
+ * - An increase: two, or three if the group is off its target.
+ * - A delete: one, and one for each 100 nodes; later two more, to see that it left no surplus.
+ *   Where AWS refuses batches, one for each node, for the next hour.
+ * - Cancelling placeholders: six, and one for each 50 instances. About as many lift the guard.
+ * - `describeNodes`: one for each 200 machines not seen in 5 minutes, and one for each launch
+ *   template.
+ * - A template: none once cached. A numbered version is kept for good, `$Latest` and `$Default` for
+ *   10 minutes, and EKS's answer for 6.
  */
 export async function createAwsProvider(
   options: AwsProviderOptions = {},

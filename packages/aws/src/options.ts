@@ -3,22 +3,54 @@ import { quote } from '@nodegroups/core/driver';
 import type { CrossRequestRetryDelay } from './calls/backoff.js';
 import type { AwsClientConfig, AwsClients } from './calls/clients.js';
 
-/** What a node's size depends on, and AWS cannot tell. */
+/**
+ * What a node's size depends on, and AWS cannot tell. A template is worked out so:
+ *
+ * - CPU: the type's vCPUs, or the launch template's CPU options. Reserved are 6% of the first core,
+ *   1% of the second, 0.5% of the next two, and 0.25% of the rest.
+ * - Memory: the type's, less the kernel's 96 to 160 MiB and an overhead of 3.3% to 5.5% by family.
+ *   `c5` and `vt1` lose a little more. Reserved are 355 MiB, and 11 MiB for each pod.
+ * - Disk: the root volume, or on Bottlerocket `/dev/xvdb`. Its size is the launch template's, else
+ *   EKS's, else the image's, else 20 GiB. The file system takes 2% (Ubuntu: 3.2% and 1 GiB), and
+ *   then 10% and 1 GiB are reserved.
+ * - Pods: interfaces × (addresses − 1) + 2, or on Windows addresses − 1. With prefix delegation, or
+ *   an image that EKS chose, the cap is 110, or 250 above 30 vCPUs. Amazon Linux and Ubuntu reserve
+ *   memory for the plain formula, whatever the options or the cap.
+ * - Devices: `nvidia.com/gpu`, `amd.com/gpu`, `habana.ai/gaudi`, `aws.amazon.com/neuron` and
+ *   `…/neuroncore`, `vpc.amazonaws.com/efa` as in the launch template, and on Windows
+ *   `vpc.amazonaws.com/PrivateIPv4Address`.
+ * - Labels: the standard ones and their beta forms. The zone is the group's first.
+ *
+ * The image's family comes from EKS, or else from the start of its name. Any other image is taken
+ * for Amazon Linux. If neither can be read, the larger reservation is assumed, and a warning names
+ * what was denied.
+ */
 export interface AwsTemplateOptions {
   /** For a network plugin other than the VPC CNI, whose limit comes from network interfaces. */
   readonly maxPods?: number | undefined;
   /** The VPC CNI gives pods no addresses from the first interface. */
   readonly customNetworking?: boolean | undefined;
-  /** The VPC CNI takes 16 addresses for each slot of an interface. */
+  /** The VPC CNI takes a prefix of 16 addresses in place of each single one. */
   readonly prefixDelegation?: boolean | undefined;
-  /** The share of memory that the hypervisor and kernel keep. By default it goes by the type. */
+  /**
+   * The share of memory that the hypervisor and kernel keep, on arm64 after 64 MiB. By default it
+   * goes by the type.
+   */
   readonly memoryOverhead?: number | undefined;
 }
 
-/** What `newNodeGroup` builds on. */
+/**
+ * What `newNodeGroup` builds on. A new group starts empty, with a mixed instances policy that sets
+ * the type and the market. The request's `labels` and `taints` become template tags of the group.
+ * Your user data must read them from there, and pass them to the kubelet.
+ */
 export interface AwsAutoprovisioning {
-  /** Tells this provider's groups from any other's in the account, such as by the cluster's name. */
+  /**
+   * Such as the cluster's name. New groups get it as the tag `nodegroups-owner`. Any provider with
+   * this owner discovers them, and `delete` refuses any other group.
+   */
   readonly owner: string;
+  /** Its image must fit the new group's architecture. `version` defaults to `$Default`. */
   readonly launchTemplate: { readonly version?: string | undefined } & (
     | { readonly id: string; readonly name?: undefined }
     | { readonly name: string; readonly id?: undefined }
@@ -34,7 +66,10 @@ export interface AwsProviderOptions extends ProviderOptions {
   clients?: { [K in keyof AwsClients]?: AwsClients[K] | undefined } | undefined;
   /** Give one to all the providers of an account and region, so that they slow down together. */
   retryDelay?: CrossRequestRetryDelay | undefined;
-  /** The longest that a read is taken to trail a write. Defaults to 10 seconds. */
+  /**
+   * The longest that a read is taken to trail a write. Defaults to 10 seconds. AWS publishes no
+   * bound.
+   */
   readLagMs?: number | undefined;
   /**
    * How an increase is sent. `resize`, the default, sets the desired capacity. `launch` adds named
@@ -43,7 +78,14 @@ export interface AwsProviderOptions extends ProviderOptions {
   growth?: 'resize' | 'launch' | undefined;
   /** Lists every group of the region, so that `group-ignored` tells why each was passed over. */
   explainDiscovery?: boolean | undefined;
-  /** Looks for denials that would weaken a guarantee, and makes each a group's warning from the start. */
+  /**
+   * Looks for denials that would weaken a guarantee, and makes each a group's warning from the
+   * start. It tries `DescribeScalingActivities` and, unless read-only, `SetInstanceProtection` for
+   * an instance that does not exist. One group stands for all, and a denied call is tried again
+   * every 10 minutes. A call that fails otherwise, or takes over 3 seconds, gives no warning. The
+   * guard's tag and `LaunchInstances` cannot be tried without effect, so they warn at their first
+   * use.
+   */
   checkPermissions?: boolean | undefined;
   templates?: AwsTemplateOptions | undefined;
   /** Enables `newNodeGroup`, `create` and `delete`. */

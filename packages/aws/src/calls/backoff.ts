@@ -47,6 +47,10 @@ export class Backoff {
 /**
  * Slows every request to a service once some are throttled, since AWS counts them all against one
  * limit for the account and region. Give one to all the providers that share those.
+ *
+ * Once a tenth of the recent requests were throttled, each request first waits that share of a
+ * minute. A provider does not count a throttled reply that is the only one in a minute. Nor does it
+ * pause between a write and the read that it was planned from.
  */
 export class CrossRequestRetryDelay {
   readonly #clock: Clock;

@@ -37,7 +37,10 @@ interface Watch extends Lowering {
   readonly kept: number;
 }
 
-/** Watches one group after a lowering, until reads show that it left no surplus. */
+/**
+ * Watches one group after a lowering, until reads show that it left no surplus. AWS documents no way to
+ * make a termination conditional. What is kept may be the spare of a rebalance that had just begun.
+ */
 export class SurplusWatch {
   readonly #readLagMs: number;
   #watch: Watch | undefined;

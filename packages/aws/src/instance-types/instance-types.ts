@@ -17,7 +17,12 @@ function fromRow(row: InstanceTypeRow): AwsInstanceType {
   };
 }
 
-/** EC2's instance types by name, as of this release. A provider asks EC2 about any other. */
+/**
+ * EC2's instance types by name, as of this release. A provider asks EC2 about any other. The
+ * figures are EC2's answers to `DescribeInstanceTypes`, as recorded by the moto project
+ * (Apache-2.0). After a build, `node packages/aws/scripts/instance-types.mjs` rewrites them from
+ * moto, or with `--account` from your own account.
+ */
 export const instanceTypes: ReadonlyMap<string, AwsInstanceType> = new Map(
   ROWS.map((row) => [row[0], fromRow(row)]),
 );

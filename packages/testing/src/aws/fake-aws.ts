@@ -63,8 +63,17 @@ export interface AwsRefusal extends AwsCallFilter {
 }
 
 /**
- * A stateful model of Auto Scaling and EC2 in one account and region, behind the real SDK clients. Each
- * method that arms a fault returns the way to disarm it.
+ * A stateful model of Auto Scaling and EC2 in one account and region, behind the real SDK clients.
+ * Each method that arms a fault returns the way to disarm it.
+ *
+ * It also answers the calls that an autoscaler makes itself: instances by id, tag or address, their
+ * tags, status and health, stop, start and terminate, and new launch template versions. It refuses
+ * any other action or parameter, unless `handle` answers it.
+ *
+ * Where AWS documents nothing, it has a setting or takes the worse case: a suspended `Terminate`
+ * refuses a named termination, and a protected instance stalls a rebalance or refresh. It guesses
+ * how a batch of terminations fails in part, and what a partial `LaunchInstances` does to the
+ * desired capacity.
  */
 export class FakeAws {
   readonly settings: FakeAwsSettings;

@@ -11,23 +11,26 @@ export interface FakeAwsSettings {
   listingDelayMs: number;
   /** How long an instance is `Pending`, and how long `Terminating`. */
   operationMs: number;
-  /** How long a group may hold more than its desired capacity before it picks victims. */
+  /**
+   * How long a group may hold more than its desired capacity before it picks victims: 20 s at
+   * first.
+   */
   scaleInDelayMs: number;
   /** How far reads of groups, activities and instances trail the truth, at most five minutes. */
   readLagMs: number;
   /** False refuses `InstanceIds` in a terminate call, as older endpoints do. */
   batchTermination: boolean;
-  /** Whether terminating an instance that is terminating already lowers the desired capacity. */
+  /** False leaves the desired capacity alone when a request names an instance that is terminating. */
   repeatedTerminationLowers?: boolean;
   /** False refuses a request to terminate that names an instance which is still `Pending`. */
   terminatesLaunching?: boolean;
   /** Above 0, a group tries its zones one at a time, and pauses this long after one fails. */
   nextZoneDelayMs?: number;
-  /** How long a group waits to try again once every zone has failed. */
+  /** How long a group waits to try again once every zone has failed: 60 s at first. */
   launchRetryMs?: number;
-  /** How long an instance stays after its replacement is in service. */
+  /** How long an instance stays after its replacement is in service: 60 s at first. */
   replacementOverlapMs?: number;
-  /** How long an unhealthy instance stays. */
+  /** How long an unhealthy instance stays: 60 s at first. */
   healthCheckMs?: number;
   /** Whether EC2 throttles requests and launches at its documented rates. */
   limitsEc2Rates?: boolean;
