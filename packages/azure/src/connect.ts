@@ -22,7 +22,14 @@ export interface AzureConnectionOptions extends ProviderOptions {
   clients?: { [K in keyof AzureClients]?: AzureClients[K] | undefined } | undefined;
   /** The longest that Azure's reads are taken to trail its writes. Defaults to 10 seconds. */
   readLagMs?: number | undefined;
-  /** Asks Azure what the identity may do, and makes each right that it lacks a group's warning from the start. */
+  /**
+   * Asks Azure what the identity may do, and makes each right that it lacks a group's warning from
+   * the start. It looks for the rights to grow, to delete, and to see every VM and failure, but not
+   * for `join/action` or deny assignments. That is one call for the resource group, and one for the
+   * cluster of VMs pools. If the resource group lacks a right, up to four scale sets are asked
+   * about too, and again after 10 minutes or more. If a call fails or takes over 3 seconds, the
+   * provider starts with a `warning` event.
+   */
   checkPermissions?: boolean | undefined;
 }
 

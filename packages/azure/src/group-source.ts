@@ -10,6 +10,33 @@ import { SharedVms } from './shared-vms.js';
 import type { VmsPool } from './vms-pool/vms-pool.js';
 import { VmsPools } from './vms-pool/vms-pools.js';
 
+/**
+ * Each kind shows its VMs alike. `Creating` and `Deleting` are `creating` and `deleting`, and
+ * `Updating` changes nothing. Any other VM is `running`, even a deallocated one, unless it is a
+ * failed launch:
+ *
+ * - It is `Failed`, and has no power state. A stopped one counts only if it failed within 30
+ *   seconds of being made.
+ * - Its bootstrap extension failed: `vmssCSE`, `cse-agent-N`, Cluster API's, or any custom script.
+ *   The `cloudCode` is then `VMExtensionProvisioningFailed`. This needs the VM's age, which Azure
+ *   Stack does not give.
+ *
+ * A refused write and a failed launch get the same codes:
+ *
+ * - `out-of-capacity`: a failed allocation, a spot price above the maximum, a size that is not on
+ *   offer, or no address or port left.
+ * - `quota-exceeded`: any quota, or a scale set's own limit, such as 100 VMs in one placement
+ *   group.
+ * - `permission-denied`: a missing role, a policy, a lock, or a subscription that is disabled or
+ *   not registered.
+ * - `conflict`: another operation is under way, or took over.
+ * - `invalid-argument`: a fixed property, or a marketplace plan.
+ *
+ * Any other refusal goes by its HTTP status, and any other failed launch is `unknown`.
+ *
+ * Every instance has `hostname`, `machineType` and `createdAt`. A scale set's also have `power`,
+ * and `healthy` if they run a health extension.
+ */
 export type AzureNodeGroup = ScaleSet | AgentPool | VmsPool;
 
 /** The part of the driver that depends on the kinds of group in use. */

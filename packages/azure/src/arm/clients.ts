@@ -50,7 +50,10 @@ export interface DeploymentsClientLike {
   };
 }
 
-/** Turn a client's own retries off (`retryOptions: { maxRetries: 0 }`): they would resend writes blindly. */
+/**
+ * Turn a client's own retries off (`retryOptions: { maxRetries: 0 }`): they would resend writes
+ * blindly. It keeps its own API versions.
+ */
 export interface AzureClients {
   readonly compute: ComputeManagementClient;
   readonly resources: ResourceManagementClient;

@@ -5,9 +5,16 @@ import { quote, writeTemplateTags } from '@nodegroups/core/driver';
 import { AZURE_TAG_SCHEME } from '../template/tags.js';
 import { OWNER_TAG } from './discovery.js';
 
-/** What `newNodeGroup` builds on. */
+/**
+ * What `newNodeGroup` builds on. Call `create` on the group that it gives, which never overwrites a
+ * set. Only a set with your owner tag has `delete`. Azure takes no precondition there, so it
+ * refuses unless the set has been empty for `readLagMs`.
+ */
 export interface AzureAutoprovisioning {
-  /** Sets are tagged with this, and found again by it. Use one value for each cluster. */
+  /**
+   * New sets get it as the tag `nodegroups-owner`, and are found again by it. Use one for each
+   * cluster.
+   */
   readonly owner: string;
   /**
    * A whole scale set but for its name, size and capacity. Azure returns neither secrets nor custom

@@ -72,6 +72,7 @@ export class SetReader {
     return this.#readWith(Promise.resolve(set), signal);
   }
 
+  /** Only for a large set. With no call at all, if it is calm and its ETag can be relied on. */
   async peek(call: PeekCall<ScaleSetSnapshot>): Promise<ScaleSetSnapshot | undefined> {
     const { snapshot, before, atLeast, signal } = call;
     const services = this.#services;
