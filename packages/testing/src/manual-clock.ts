@@ -17,7 +17,10 @@ async function letWorkRun(): Promise<void> {
     await new Promise((resolve) => setImmediate(resolve));
 }
 
-/** A clock that moves only when told to. Give the same one to a simulated cloud and to its provider. */
+/**
+ * A clock that moves only when told to. Give the same one to a simulated cloud and to its provider.
+ * It starts at 2026-01-01, unless you pass a date.
+ */
 export class ManualClock implements Clock {
   #now: number;
   readonly #timers = new Set<Timer>();

@@ -4,15 +4,20 @@ import type { ManualClock } from '../manual-clock.js';
 type Eventually<T> = T | Promise<T>;
 
 /**
- * A fresh cloud, as the conformance suite drives it. It answers from the cloud itself, never from the
- * provider. What an absent optional member would exercise is skipped.
+ * A fresh cloud, as the conformance suite drives it. It answers from the cloud itself, never from
+ * the provider. What an absent optional member would exercise is skipped.
+ *
+ * "The next write" is the next request that changes a group's size, not one that prepares for it.
  */
 export interface ConformanceHarness {
   /** Two groups that exist and are empty. Together they never hold more than six machines. */
   readonly groups: readonly [string, string];
   /** The cloud's clock, under whose `run` the whole check runs. Leave it out for real time. */
   readonly clock?: ManualClock | undefined;
-  /** Starts a provider with these options, `nodes` and `clock` among them. Only one runs at a time. */
+  /**
+   * Starts a provider with these options: `nodes`, `clock`, `onEvent` and the rest. Only one runs
+   * at a time.
+   */
   start(options: ProviderOptions): Promise<CloudProvider>;
   /** Waits until launches and removals have ended, and reads show that. */
   settle(): Promise<void>;
@@ -60,7 +65,6 @@ export interface ConformanceHarness {
   /** Machines stay in deletion, until the function returned is called. `settle` does not wait for them. */
   holdRemovals?(groupId: string): () => void;
 
-  // "The next write" is the next request that changes a group's size, not one that prepares for it.
   /** Another writer grows the group to `size`, just before the cloud handles the next write. */
   raceNextWrite?(groupId: string, size: number): void;
   /**
