@@ -38,7 +38,10 @@ export interface PriceQuery {
   readonly zone?: string;
 }
 
-/** All that a new cloud writes. Core owns the rules; a driver owns the calls. */
+/**
+ * All that a new cloud writes. Core plans each write, and believes what the driver says of the
+ * cloud.
+ */
 export interface Driver<G extends NodeGroup = NodeGroup> {
   readonly name: string;
   /** Finds the named and the discovered groups. It must reject rather than return part of them. */
@@ -53,7 +56,10 @@ export interface Driver<G extends NodeGroup = NodeGroup> {
    * an accepted write, and the next write waits for one that does. Defaults to 0.
    */
   readonly readLagMs?: number | undefined;
-  /** The driver sends its requests through its own `CloudCalls`, so core does not time or retry its methods. */
+  /**
+   * The driver sends its requests through its own `CloudCalls`. Otherwise core times, retries and
+   * reports each of its methods as one call.
+   */
   readonly ownsCalls?: boolean | undefined;
   /**
    * Its writes make requests that only prepare, such as a tag, and each error that they throw has the

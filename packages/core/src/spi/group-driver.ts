@@ -43,18 +43,25 @@ export interface GroupBinding<S extends GroupSnapshot = GroupSnapshot> {
 export interface GroupDriverBase<G extends NodeGroup, S extends GroupSnapshot> {
   /** Reads the cloud, never a cache. Rejects with `not-found` if the group is gone. */
   read(call: DriverCall): Promise<S>;
-  /** Removes exactly these machines. After a partial failure, the error's `accepted` names those reached. */
+  /**
+   * Removes exactly these machines, and lowers the target for each that is not in `keepTarget`.
+   * After a partial failure, the error's `accepted` names those reached.
+   */
   remove(machines: readonly Machine[], call: RemoveCall<S>): Promise<Accepted | void>;
   template(call: GroupCall<S>): Promise<MachineTemplate>;
 
   /** A machine that is no longer listed has been deleted: none can leave the group alive. */
   readonly unlistedMeansGone?: boolean | undefined;
   /**
-   * `remove` only names machines, and sets no size from its snapshot. It is then sent without waiting
-   * for reads to show earlier writes, unless a minimum depends on them.
+   * `remove` only names machines, and sets no size from its snapshot, which may be a minute old. It
+   * is then sent without waiting for reads to show earlier writes, unless a minimum depends on
+   * them.
    */
   readonly removesByName?: boolean | undefined;
-  /** `remove` can spare the target for any machine. While the group has a surplus, core asks for that. */
+  /**
+   * `remove` can spare the target for any machine. While the group has a surplus, core asks for
+   * that, and gives the cloud's spares to an increase.
+   */
   readonly canKeepTarget?: boolean | undefined;
   /**
    * A read's machines can be older than its target. Core then cancels placeholders, or deletes the
@@ -62,9 +69,10 @@ export interface GroupDriverBase<G extends NodeGroup, S extends GroupSnapshot> {
    */
   readonly machinesMayTrail?: boolean | undefined;
   /**
-   * For a group that takes many calls to read: a snapshot that has only some of its machines, or none.
-   * Core sends an increase or a removal on it where that is safe, and reads otherwise. Give `undefined`
-   * if more than the size has changed that a write must heed, such as `limits`.
+   * For a group that takes many calls to read: a snapshot that has only some of its machines, or
+   * none. Core sends an increase or a removal on it where that is safe, and reads otherwise. An
+   * increase needs a `version`, and a removal `removesByName`. Give `undefined` if more than the
+   * size has changed that a write must heed, such as `limits`.
    */
   peek?(call: PeekCall<S>): Promise<S | undefined>;
   /**
@@ -88,7 +96,10 @@ export interface GroupDriverBase<G extends NodeGroup, S extends GroupSnapshot> {
   protect?(machines: readonly Machine[], on: boolean, call: GroupCall<S>): Promise<void>;
   /** For `unlessProtected`, where reads do not show protection: the ids of those that have it. */
   protectedAmong?(machines: readonly Machine[], call: GroupCall<S>): Promise<readonly string[]>;
-  /** For `stopNodes` and `startNodes`. Some of the machines may be in that state already. */
+  /**
+   * For `stopNodes` and `startNodes`. Some of the machines may be in that state already. Reads must
+   * give `power`, and count stopped machines in the target.
+   */
   setPower?(
     machines: readonly Machine[],
     on: boolean,
@@ -144,7 +155,10 @@ export interface LaunchDriver<
   G extends NodeGroup = NodeGroup,
   S extends GroupSnapshot = GroupSnapshot,
 > extends GroupDriverBase<G, S> {
-  /** Starts `count` more machines. Later reads must show them, as machines or as `launching`. */
+  /**
+   * Starts `count` more machines. Later reads must show them, as machines or as `launching`. Core
+   * keeps the placeholders of failed launches until they are deleted, or it restarts.
+   */
   launch(count: number, call: GroupCall<S>): Promise<Accepted | void>;
   /**
    * Gives the group `NodeGroup.launch`, and throws if the cloud would refuse this data. Core then calls

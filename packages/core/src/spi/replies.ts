@@ -8,9 +8,15 @@ export interface Accepted {
   readonly retryAfterMs?: number | undefined;
   /** The target that the cloud was left with, if not the one asked for. */
   readonly targetSize?: number | undefined;
-  /** The provider ids of the machines that an increase made, where the cloud says. */
+  /**
+   * The provider ids of the machines that an increase made. Each goes to its own request, in any
+   * process.
+   */
   readonly machineIds?: readonly string[] | undefined;
-  /** Why `machineIds` has fewer than were asked for. The rest become failed placeholders. */
+  /**
+   * Why `machineIds` has fewer than were asked for. The rest become failed placeholders, unless
+   * `targetSize` leaves them out.
+   */
   readonly failure?: Failure | undefined;
 }
 

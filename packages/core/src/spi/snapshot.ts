@@ -15,8 +15,8 @@ export interface Machine {
   /** With state `creating`, why it could not be launched. With `unchanged`, why it cannot be brought back. */
   readonly failure?: Failure;
   /**
-   * In ms since 1970. Give it if the cloud can report a failure on a machine that has run: core then
-   * takes a failure on an old machine for something other than a failed launch.
+   * In ms since 1970. Give it if the cloud can report a failure on a machine that has run. Core
+   * then takes no failure on a machine over 15 minutes old for a failed launch.
    */
   readonly createdAt?: number;
   readonly nativeId?: string;
@@ -72,7 +72,10 @@ export interface GroupSnapshot {
   readonly targetSize?: number;
   /** Machines on their way that are not listed yet. Their placeholders cannot be cancelled. */
   readonly launching?: number;
-  /** An operation is running, and the cloud does not say whether it launches the missing machines. */
+  /**
+   * An operation is running, and the cloud does not say which. The missing machines then count as
+   * launching, unless every launch that core knows of has ended.
+   */
   readonly busy?: boolean;
   /**
    * An increase adds to the cloud's target instead of setting it, and names its machines. Core then
