@@ -4,7 +4,7 @@ cloudProvider: ''
 nodes: []
 # As --node-group-auto-discovery.
 autoDiscovery: []
-# A Secret that holds the file for --cloud-config, such as azure.json.
+# A Secret that holds the file for --cloud-config, such as azure.json. It is read at the start.
 cloudConfig:
   secretName: ''
   key: azure.json
@@ -21,24 +21,32 @@ server:
   image: ''
   # Holds a Lease for each write, so that an outgoing and an incoming leader never write at once.
   leaseLock: true
+  # For `nodegroups serve`.
   extraArgs: []
   env: []
   envFrom: []
   resources:
     requests: { cpu: 100m, memory: 256Mi }
+    # Raise it for more than 50,000 machines.
     limits: { memory: 512Mi }
 
 autoscaler:
   # Defaults to the first release for the cluster's minor version.
   image: ''
-  # A write needs a fresh read and the cloud's acceptance within this time.
+  # The limit for each call. A write needs a fresh read and the cloud's acceptance within it.
   grpcTimeout: 30s
+  # Such as --expander=price. Here and in the map extraArgs below, --cloud-provider and --cloud-config
+  # are refused, and --nodes and --node-group-auto-discovery go to the server instead.
+  # On aws, azure and gce, the chart adds a --balancing-ignore-label for each label that Cluster
+  # Autoscaler's own provider ignores, and for AKS's tags that differ by pool. With a --balancing-label
+  # it adds none.
   extraArgs: []
   env: []
   envFrom: []
   resources:
     requests: { cpu: 100m, memory: 600Mi }
 
+# For cloud identity and scraping.
 serviceAccountAnnotations: {}
 podLabels: {}
 podAnnotations: {}
@@ -47,15 +55,17 @@ nodeSelector: { kubernetes.io/os: linux }
 tolerations: []
 priorityClassName: system-cluster-critical
 
-# The rest are named as in Cluster Autoscaler's own chart.
+# The rest are named as in Cluster Autoscaler's own chart. Its other keys under rbac, service and
+# podDisruptionBudget are taken only at its defaults.
 
 # Its flags as a map, such as { balance-similar-node-groups: true }.
+# A suffix repeats a flag, as in startup-taint_1.
 extraArgs: {}
-# For --expander=priority: from a priority to patterns of group names.
+# These need --expander=priority. From a priority to patterns of group names.
 expanderPriorities: {}
 priorityConfigMapAnnotations: {}
 
-# Both containers get these variables and mounts.
+# Both containers get these variables and mounts. A container's own env wins.
 extraEnv: {}
 extraEnvConfigMaps: {}
 extraEnvSecrets: {}
@@ -66,22 +76,25 @@ extraVolumeMounts: []
 
 rbac:
   serviceAccount:
+    # If false, an account that exists gets the rights.
     create: true
     # Defaults to the release's.
     name: ''
     annotations: {}
+  # For its ClusterRole.
   additionalRules: []
 
 affinity: {}
 dnsPolicy: ClusterFirst
 dnsConfig: {}
-# The two containers then talk over mutual TLS.
+# The two containers then talk over mutual TLS. The key is made once, for ten years, in the Secret
+# RELEASE-grpc-tls. `helm template` makes a new one each time.
 hostNetwork: false
-# minAvailable or maxUnavailable. Left empty, there is none.
+# minAvailable or maxUnavailable, and annotations. Left empty, there is none.
 podDisruptionBudget: {}
 
 # For the metrics of both containers: create, type (ClusterIP), clusterIP, portName (http),
-# servicePort (8085), labels and annotations. Left empty, there is none.
+# servicePort (8085), labels and annotations. Any of these turns it on, unless create is false.
 service: {}
 # Brings the Service with it.
 serviceMonitor:
