@@ -46,11 +46,8 @@ async function harness(): Promise<ConformanceHarness> {
 }
 
 describe('the provider on moto', () => {
-  // A roll first asks for DescribeInstanceRefreshes, which moto lacks.
-  const checks = conformanceChecks(harness).filter(({ law }) => law !== 29);
-
   // moto neither counts calls nor fails on demand, so the laws that need that are skipped.
-  it.each(checks)('$name', async (check) => {
+  it.each(conformanceChecks(harness))('$name', async (check) => {
     const skipped = /^law (1|3|10|11|16|22):/.test(check.name);
     expect(await check.run()).toMatchObject({ status: skipped ? 'skipped' : 'passed' });
   });
