@@ -220,6 +220,12 @@ export class FakeGce {
     group.edit([member], () => ({ health }));
   }
 
+  /** Makes one machine stateful, as its owner would in its per-instance config. */
+  preserveDisk(providerId: string): void {
+    const [group, member] = this.#member(providerId);
+    group.edit([member], () => ({ keepsDisk: true }));
+  }
+
   /** Increases are accepted, and launches, starts and repairs then fail. The group never gives up. */
   runOutOfCapacity(group: string, stockOut: GceStockOut = {}): void {
     this.#group(group).stockOut = stockOut;

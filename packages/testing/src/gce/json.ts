@@ -31,6 +31,7 @@ export function managerJson(world: World, group: SimulatedGroup): object {
         distributionPolicy: {
           targetShape: 'EVEN',
           zones: zones.map((zone) => ({ zone: world.link(`zones/${zone}`, 'beta') })),
+          ...properties.distributionPolicy,
         },
       }
     : { zone: world.link(place) };
@@ -39,11 +40,11 @@ export function managerJson(world: World, group: SimulatedGroup): object {
     id: group.id,
     name,
     creationTimestamp: timestamp(group.createdAt),
-    ...location,
     instanceTemplate,
     versions: [{ instanceTemplate, targetSize: { calculated: count('RUNNING') } }],
     standbyPolicy: { mode: 'MANUAL' },
     ...properties,
+    ...location,
     instanceGroup: world.link(`${place}/instanceGroups/${name}`),
     selfLink: world.link(`${place}/instanceGroupManagers/${name}`),
     fingerprint,
@@ -66,7 +67,7 @@ export function managerJson(world: World, group: SimulatedGroup): object {
 }
 
 export function memberJson(world: World, member: MemberRecord): object {
-  const { name, zone, template, action, target, vm, lastError, health } = member;
+  const { name, zone, template, action, target, vm, lastError, health, keepsDisk } = member;
   const isQueued = world.settings.queuesMembers && action === 'CREATING' && !vm;
   const instanceTemplate = world.link(`global/instanceTemplates/${template}`);
   return {
@@ -78,6 +79,7 @@ export function memberJson(world: World, member: MemberRecord): object {
     targetStatus: target,
     version: action === 'DELETING' || action === 'ABANDONING' ? undefined : { instanceTemplate },
     lastAttempt: lastError && { errors: { errors: [lastError] } },
+    preservedStateFromConfig: keepsDisk && { disks: { data: { autoDelete: 'NEVER' } } },
     instanceHealth: health && [{ detailedHealthState: health }],
   };
 }

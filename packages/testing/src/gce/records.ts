@@ -24,7 +24,8 @@ export interface FakeManagedInstanceGroup extends FakeGceTemplate {
   readonly targetSize?: number | undefined;
   /**
    * Fields of the group as the API spells them, such as `updatePolicy`, each in place of the default.
-   * By default it does not redistribute its machines, and lists them without pages.
+   * By default it does not redistribute its machines, and lists them without pages. With a
+   * `distributionPolicy.targetShape` of `BALANCED` or `ANY`, it tries a failed launch in another zone.
    */
   readonly properties?: Readonly<Record<string, unknown>> | undefined;
 }
@@ -73,6 +74,8 @@ export interface MemberRecord {
   /** It stays after a later attempt has worked. */
   readonly lastError?: Problem;
   readonly health?: string;
+  /** Its per-instance config preserves a disk. */
+  readonly keepsDisk?: boolean;
 }
 
 /** The fields of a group that the simulation acts on. It passes any other through. */
@@ -86,6 +89,7 @@ export interface GroupProperties {
     readonly instanceRedistributionType?: string;
   };
   readonly instanceLifecyclePolicy: { readonly defaultActionOnFailure?: string };
+  readonly distributionPolicy?: { readonly targetShape?: string };
   readonly autoHealingPolicies?: readonly object[];
   readonly status?: object;
 }

@@ -7,7 +7,7 @@ export interface FakeGceSettings {
   pageSize: number;
   /** The round trip of each request. */
   latencyMs: number;
-  /** How long an operation runs. It changes nothing until it ends. */
+  /** How long an operation runs. It changes nothing until it ends. A group takes as long to begin a repair. */
   schedulingMs: number;
   /** How long a machine takes to start, to stop or to go, and a launch to fail. */
   operationMs: number;

@@ -148,10 +148,10 @@ export class SimulatedGroup {
   preempt(member: MemberRecord): void {
     this.edit([member], (it) => ({ action: 'NONE', vm: withStatus(it, 'STOPPING') }));
     this.#later([member], (down) => {
+      this.edit(down, (it) => ({ vm: withStatus(it, 'TERMINATED') }));
       const { defaultActionOnFailure } = this.#record.properties.instanceLifecyclePolicy;
-      if (defaultActionOnFailure === 'DO_NOTHING')
-        return this.edit(down, (it) => ({ vm: withStatus(it, 'TERMINATED') }));
-      this.recreate(down);
+      if (defaultActionOnFailure !== 'DO_NOTHING')
+        this.#later(down, (due) => this.recreate(due), this.#world.settings.schedulingMs);
     });
   }
 
@@ -192,8 +192,23 @@ export class SimulatedGroup {
       this.#later(up, (checked) =>
         this.edit(checked, () => ({ action: 'NONE', health: 'HEALTHY' })),
       );
-      if (!this.stockOut) this.retry(this.#world.settings.launchRetryMs);
+      if (this.stockOut) this.#tryElsewhere(due.filter(({ name }) => problems.get(name)));
+      else this.retry(this.#world.settings.launchRetryMs);
     });
+  }
+
+  /** A launch that fails in one zone moves to another, under the same name. */
+  #tryElsewhere(failed: readonly MemberRecord[]): void {
+    const { targetShape } = this.#record.properties.distributionPolicy ?? {};
+    const full = this.stockOut?.zone;
+    const zone = full && this.zones.find((it) => it !== full);
+    if (!zone || (targetShape !== 'BALANCED' && targetShape !== 'ANY')) return;
+    const move = (members: MemberRecord[]): void => {
+      this.edit(members, () => ({ zone, lastError: undefined }));
+      this.#bringUp(members.map((it) => ({ ...it, zone })));
+    };
+    const launches = failed.filter(({ action }) => action === 'CREATING');
+    this.#later(launches, move, this.#world.settings.launchRetryMs);
   }
 
   #takeCapacity(member: MemberRecord): Problem | undefined {
