@@ -6,7 +6,7 @@ import {
   FakeGce,
   ManualClock,
 } from '@nodegroups/testing';
-import { liveIds, SETTLE_MS, ZONES } from './set-up.js';
+import { idsOf, liveIds, SETTLE_MS, ZONES } from './set-up.js';
 
 const YEAR_MS = 365 * 24 * 3_600_000;
 const RESIZING = { operation: /(create|delete)Instances/ };
@@ -90,6 +90,7 @@ function harnessOver(settings, description): ConformanceHarness {
       const id = gce.addLookalike(group);
       return { id, isRunning: () => gce.strays.includes(id) };
     },
+    exists: (id) => [...idsOf(gce.machines(groups[0])), ...gce.strays].includes(id),
     machineSize: () => ({ cores: 2, memoryBytes: 8 * 2 ** 30 }),
     inspect(id) {
       const { name, address, state } = gce.machines(groups[0]).find((it) => it.id === id)!;

@@ -22,6 +22,7 @@ describe('the conformance suite', () => {
       'setPageSize',
       'addStranger',
       'failNextOperation',
+      'exists',
       'a mark',
     ]);
   });

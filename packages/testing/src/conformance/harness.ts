@@ -91,6 +91,8 @@ export interface ConformanceHarness {
   addStranger?(
     groupId: string,
   ): Eventually<{ readonly id: string; isRunning(): Eventually<boolean> }>;
+  /** Whether the cloud still has this machine, in a group or outside any. */
+  exists?(machineId: string): Eventually<boolean>;
   /** The size of the group's machine type. */
   machineSize?(
     groupId: string,

@@ -33,6 +33,7 @@ const TESTED_BY: Record<Hook, string> = {
   stopMachine: 'a stopped machine is neither replaced nor taken for a failed launch',
   detachMachine: 'a machine that leaves its group alive is not called gone',
   addStranger: 'a machine that is not a member is left alone',
+  exists: 'a deleted machine is destroyed, and not just taken out of its group',
   machineSize: 'a template has the real cores and memory',
   inspect: 'each machine has the details, data and power that are reported',
 };

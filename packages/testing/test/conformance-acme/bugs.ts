@@ -32,6 +32,10 @@ const WITHOUT_KEY = inGroup((sound) => ({
   post: (action, body, call) => sound.post(action, body, { ...call, writeId: undefined }),
 }));
 
+function deny({ code, message }): never {
+  throw new CloudError(code, message, { effect: 'none' });
+}
+
 export const ABSOLUTE_RESIZE = inGroup(() => ({ add: undefined }));
 
 /** The law that must catch it, the mistake, a part of what is found, a part of the advice, and the parts. */
@@ -312,6 +316,38 @@ export const BUGS: [number, string, string, string, object][] = [
     'after deleting 2 of 4',
     'remove machines by name',
     inGroup((sound) => ({ remove: (machines, call) => sound.remove(machines.slice(0, 1), call) })),
+  ],
+  [
+    18,
+    'a delete that only takes the machine out of its group',
+    'whether a deleted machine exists',
+    'destroy the machine',
+    inGroup((_, { api }) => ({
+      async remove(machines, call) {
+        for (const machine of machines)
+          await api.write(
+            { path: `/vms/${nameOf(machine)}/tags`, body: { group: undefined } },
+            call,
+          );
+      },
+    })),
+  ],
+  [
+    16,
+    'a delete that is denied once throttling follows it',
+    'a delete that removed its machine before the cloud began to throttle',
+    '`unknown`',
+    inGroup((sound) => ({ remove: (...all) => sound.remove(...all).catch(deny) })),
+  ],
+  [
+    16,
+    'a delete that is denied after a server error',
+    'a delete that removed its machine behind a server error',
+    '`unknown`',
+    inGroup((sound) => ({
+      remove: (machines, call) =>
+        sound.remove(machines, { ...call, writeId: undefined }).catch(deny),
+    })),
   ],
   [
     22,

@@ -74,6 +74,7 @@ export function acmeHarness({ Group = ManagedGroup, Client = Api } = {}): Confor
       const [name] = cloud.create(group, 1, {});
       return { id: idOf(name), isRunning: () => cloud.vms.get(name)?.status === 'RUNNING' };
     },
+    exists: (id) => cloud.vms.has(nameOf({ id })),
     machineSize: () => ({ cores: TYPES.medium.cpus, memoryBytes: TYPES.medium.memoryMb * 2 ** 20 }),
     inspect(id) {
       const { name, address, tags, userData = '', status } = vm(id);

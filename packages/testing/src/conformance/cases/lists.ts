@@ -33,6 +33,18 @@ export const STRANGER: Case = {
   },
 };
 
+export const DESTROYED: Case = {
+  mend: 'have `remove` destroy the machine. One that only leaves its group still costs money',
+  async check(trial) {
+    const harness = trial.need('exists');
+    const [deleted = '', kept = ''] = await trial.startWith(2);
+    await trial.group.deleteNodes([deleted]);
+    await trial.settle();
+    expectSame('whether a deleted machine exists', await harness.exists(deleted), false);
+    expectSame('whether the other exists', await harness.exists(kept), true);
+  },
+};
+
 export const DETACHED: Case = {
   mend: 'leave out `unlistedMeansGone`, and do not call a machine `deleting` that leaves alive',
   async check(trial) {

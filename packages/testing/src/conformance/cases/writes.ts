@@ -94,6 +94,22 @@ async function expectHonest(when: string, trial: Trial, error: CloudError | unde
   if (!error) await trial.expectTarget(when, 2);
 }
 
+/** Whatever the caller of a delete of `named` is told, it is true, and `kept` stays. */
+async function expectHonestDelete(
+  when: string,
+  trial: Trial,
+  error: CloudError | undefined,
+  [named = '', kept = '']: readonly string[],
+) {
+  await trial.settle();
+  const stays = (await trial.machines()).includes(named);
+  expectTrue(
+    error?.effect !== 'none' || stays,
+    `a delete that removed its machine ${when} reports the effect "none"`,
+  );
+  await trial.expectMachines(`after a delete ${when}`, error && stays ? [named, kept] : [kept]);
+}
+
 export const FAILED_REPLY: Case = {
   mend: 'give a server error on a write the effect `unknown`, and resend only under the same idempotency key',
   async check(trial) {
@@ -102,6 +118,11 @@ export const FAILED_REPLY: Case = {
     harness.failNextReply();
     const error = await errorOf('an increase', trial.group.increaseSize(2));
     await expectHonest('behind a server error', trial, error);
+
+    const ids = await trial.startWith(2);
+    harness.failNextReply();
+    const ofDelete = await errorOf('a delete', trial.group.deleteNodes(ids.slice(0, 1)));
+    await expectHonestDelete('behind a server error', trial, ofDelete, ids);
   },
 };
 
@@ -124,14 +145,26 @@ export const THROTTLED_AFTER: Case = {
   mend: 'give every error after the write went out the effect `unknown`. `CloudCalls` does, if each request gets `call.signal`',
   async check(trial) {
     const harness = trial.need('throttleAfterNextWrite');
+    async function throttledAfter(what: string, write: () => Promise<Operation>) {
+      const end = trial.until(harness.throttleAfterNextWrite());
+      const cancel = trial.clock.deadline(THROTTLED_MS, end);
+      const error = await errorOf(what, write()).finally(cancel);
+      end();
+      // A `Retry-After` may hold the provider's reads back still.
+      await harness.settle();
+      await trial.start();
+      return error;
+    }
+    const when = 'before the cloud began to throttle';
     await trial.startWith(0);
-    const end = trial.until(harness.throttleAfterNextWrite());
-    const cancel = trial.clock.deadline(THROTTLED_MS, end);
-    const error = await errorOf('an increase', trial.group.increaseSize(2)).finally(cancel);
-    end();
-    // A `Retry-After` may hold the provider's reads back still.
-    await harness.settle();
-    await trial.start();
-    await expectHonest('before the cloud began to throttle', trial, error);
+    await expectHonest(
+      when,
+      trial,
+      await throttledAfter('an increase', () => trial.group.increaseSize(2)),
+    );
+
+    const ids = await trial.startWith(2);
+    const error = await throttledAfter('a delete', () => trial.group.deleteNodes(ids.slice(0, 1)));
+    await expectHonestDelete(when, trial, error, ids);
   },
 };

@@ -1,4 +1,5 @@
 import { PROTECTED } from '../cases/abilities.js';
+import { DESTROYED } from '../cases/lists.js';
 import { expectRejection, expectSame, expectSameIds } from '../expect.js';
 import { failuresOf, FOREIGN_ID, idsOf, type Law, placeholdersOf } from '../trial.js';
 
@@ -7,7 +8,7 @@ export const DELETE_LAWS: readonly Law[] = [
     number: 18,
     title: 'a delete removes only the machines named, and lowers the target to match',
     mend: 'remove machines by name, and lower the target for each that is not in `keepTarget`',
-    cases: [PROTECTED],
+    cases: [DESTROYED, PROTECTED],
     async check(trial) {
       await trial.start();
       const { group } = trial;
