@@ -62,6 +62,12 @@ export function failureOf({ errors = [] }: Errors = {}, status = 0): Failure | u
   return { code: codeOf(cloudCode, status), message, ...(cloudCode && { cloudCode }) };
 }
 
+/** For an operation that failed, and lists no error. */
+export const unexplained = (status: number): Failure => ({
+  code: codeOf(undefined, status),
+  message: `it ended with HTTP ${status}, and Google gives no reason`,
+});
+
 /** For a request that got no reply. It keeps no cause, which might hold the token. */
 export function brokenConnection(thrown: unknown, { operation, kind }: CloudRequest): CloudError {
   const cause = fieldsOf(thrown).cause ?? thrown;

@@ -3,7 +3,7 @@ import { CloudError, type ErrorCode } from '@nodegroups/core';
 import { reviseError, toCloudError } from '@nodegroups/core/driver';
 import { type Address, isRegion, managerPath, placePath } from '../links.js';
 import type { Compute, Request } from './compute.js';
-import { effectOf, failureOf } from './errors.js';
+import { effectOf, failureOf, unexplained } from './errors.js';
 import type { ManagerJson, MemberJson, OperationJson } from './shapes.js';
 
 /** An operation only schedules the work, and takes seconds. */
@@ -30,7 +30,7 @@ export class ManagerCalls {
   readonly compute: Compute;
   readonly id: string;
   readonly address: Address;
-  /** How many operations the latest write has started. */
+  /** How many operations the latest write may have started. */
   #spent = { writeId: '', count: 0 };
 
   constructor(compute: Compute, id: string, address: Address) {
@@ -71,29 +71,31 @@ export class ManagerCalls {
           // Google answers a repeated request id with the first request's operation.
           return this.compute.send<OperationJson>({ ...request, kind: 'repeatable-write' });
         });
-      this.#spent.count++;
       operation = await this.#awaitEnd(started, signal).catch((error: unknown) => {
         isInDoubt = true;
         throw error;
       });
     } catch (thrown) {
+      // It started nothing, so core's next try keeps the id.
+      if (!isInDoubt) this.#spent.count--;
       throw reviseError(toCloudError(thrown), { effect: isInDoubt ? 'unknown' : 'none' });
     }
 
     const { name, error, httpErrorStatusCode: status = 500 } = operation;
-    const failure = failureOf(error, status);
-    if (!failure) return name;
+    if (!error?.errors?.length && (operation.httpErrorStatusCode ?? 200) < 400) return name;
+    const failure = failureOf(error, status) ?? unexplained(status);
     // If Google had forgotten the id, a repeat fails just because the first request succeeded.
     const effect = isInDoubt ? 'unknown' : effectOf(status);
     const message = `${request.operation}: ${failure.message}`;
     throw reviseError(failure, { message, effect, requestId: name });
   }
 
-  /** An id that has started an operation only ever gives that one again, so a write's later ones get their own. */
+  /** An id that may have started an operation would give that one again, so a write's later changes get their own. */
   #requestIdFor(writeId: string): string {
     if (this.#spent.writeId !== writeId) this.#spent = { writeId, count: 0 };
-    if (this.#spent.count === 0) return writeId;
-    return writeId.slice(0, -12) + hash('sha256', `${writeId} ${this.#spent.count}`).slice(0, 12);
+    const earlier = this.#spent.count++;
+    if (earlier === 0) return writeId;
+    return writeId.slice(0, -12) + hash('sha256', `${writeId} ${earlier}`).slice(0, 12);
   }
 
   async #awaitEnd(started: OperationJson, signal?: AbortSignal): Promise<OperationJson> {
@@ -114,8 +116,12 @@ export class ManagerCalls {
         });
       }
       if (operation.status === 'DONE') return operation;
-      if (compute.clock.now() >= deadline)
-        throw new CloudError('timeout', `${started.name} has not ended, and may yet take effect`);
+      if (compute.clock.now() >= deadline) {
+        throw new CloudError(
+          'timeout',
+          `Google's ${started.name} on "${this.id}" has not ended in ${OPERATION_TIMEOUT_MS / 1000} s, and may yet take effect`,
+        );
+      }
     }
   }
 
