@@ -88,7 +88,8 @@ function firstVariable(env: Environment, names: string[], [rule, read]: Setting)
 
 /**
  * Reads Cluster Autoscaler's config file for GCE, if there is one. The environment gives the project
- * and the location where the file does not.
+ * and the location where the file does not. The cloud controller's settings are ignored, and an unknown
+ * one is an error. Unlike Cluster Autoscaler, it does not ask the metadata server for the project or the zone.
  *
  * @throws CloudError `invalid-config`, naming the line or the variable.
  */

@@ -2,8 +2,8 @@ import { type CloudProvider, createProvider, type Driver } from '@nodegroups/cor
 import { Compute } from './calls/compute.js';
 import { Listing } from './groups/listing.js';
 import type { ManagedInstanceGroup } from './groups/managed-instance-group.js';
+import { machineKey } from './groups/names.js';
 import { SearchArea } from './groups/search-area.js';
-import { machineKey } from './links.js';
 import { checkOptions, type GceProviderOptions } from './options.js';
 import { connections } from './probe.js';
 import { InstanceTemplates } from './template/instance-templates.js';
@@ -49,7 +49,10 @@ function gceDriver(options: GceProviderOptions, compute: Compute): Driver<Manage
 
 /**
  * Manages the managed instance groups that `nodes` names and `autoDiscovery` finds. It resolves once
- * it has read them, and rejects if it cannot list them.
+ * it has read them, and rejects if it cannot list them. Later, one zone's outage costs only its own groups.
+ *
+ * The groups are listed once a minute. An idle group's machines are read every five, so a change of health
+ * can take as long to show. Google's rate limit is a 403, and is reported as `throttled`.
  */
 export async function createGceProvider(
   options: GceProviderOptions = {},

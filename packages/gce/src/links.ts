@@ -60,8 +60,5 @@ export const parseGroupLink = (link: string) => addressIn(GROUP_LINK.exec(link))
 export const parseVmLink = (link: string) => addressIn(VM_LINK.exec(link));
 export const parseProviderId = (id: string) => addressIn(PROVIDER_ID.exec(id));
 
-export const machineKey = (id: string): string | undefined =>
-  PROVIDER_ID.test(id) ? id : undefined;
-
 export const providerIdOf = ({ project, location, name }: Address): string =>
   ['gce:/', project, location, name].join('/');

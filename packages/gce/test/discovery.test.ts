@@ -108,9 +108,11 @@ describe('discovery', () => {
     expect(gce.calls.map(({ url }) => url).join()).not.toContain('filter');
   });
 
-  it('keeps every group when one zone cannot be listed', async () => {
+  it('keeps every group when a listing is denied in one zone, or fails in all', async () => {
     const { provider, gce, after } = await open({ autoDiscovery });
-    gce.fail({ name: 'zones/us-central1-b', status: 503, times: Infinity });
+    gce.fail({ name: 'zones/us-central1-b', status: 403 });
+    await expect(after()).rejects.toMatchObject({ code: 'permission-denied' });
+    gce.fail({ operation: /\.list$/, status: 503, times: Infinity });
     await expect(after()).rejects.toMatchObject({ code: 'unavailable' });
     expect(provider.nodeGroups()).toHaveLength(4);
   });
@@ -153,4 +155,25 @@ it.each([
   [{ readLagMs: -1 }, /readLagMs/],
 ])('refuses %j', async (options, message) => {
   await expect(open(options)).rejects.toThrow(message);
+});
+
+it('finds the groups of each prefix in a choice of them', async () => {
+  const { provider } = await open({ autoDiscovery: ['mig:namePrefix=work|pool-w,max=1'] });
+  expect(idsOf(provider.nodeGroups())).toEqual([urlOf('pool-wide', REGION), urlOf('workers')]);
+});
+
+it("lets one zone's outage cost only its own groups, and drops none of them", async () => {
+  const { gce, provider, after } = await open({ autoDiscovery: ['mig:namePrefix=pool-,max=4'] });
+  const errors = () => provider.nodeGroups().map((it) => [it.zones.join(), it.health.error?.code]);
+  const before = errors();
+  const end = gce.fail({ name: `zones/${ZONES[1]}`, status: 503, times: Infinity });
+  gce.resize('pool-wide', 2);
+  await after();
+  expect(errors()).toEqual(
+    before.map(([zones]) => [zones, zones === ZONES[1] ? 'unavailable' : undefined]),
+  );
+  expect(provider.nodeGroup(urlOf('pool-wide', REGION)).targetSize).toBe(2);
+  end();
+  await after();
+  expect(errors()).toEqual(before);
 });

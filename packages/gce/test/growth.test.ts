@@ -68,9 +68,23 @@ it.each([
   expect([group.targetSize, gce.capacity('workers')]).toEqual([0, 0]);
 });
 
+it('does not take an operation for a success that fails with no reason', async () => {
+  const { gce, group, run } = await setUp();
+  gce.failOperation({ status: 400 });
+  gce.rewriteReplies({ operation: /wait/ }, (body) =>
+    JSON.stringify({ ...JSON.parse(body), error: {} }),
+  );
+  const outcome = { message: expect.stringContaining('HTTP 400'), effect: 'none' };
+  await expect(run(group.increaseSize(1))).rejects.toMatchObject(outcome);
+});
+
 it('does not deny an increase whose operation outlasts the wait for it', async () => {
   const { gce, group, run, after } = await setUp({}, { settings: { schedulingMs: 600_000 } });
-  const outcome = { code: 'timeout', effect: 'unknown' };
+  const outcome = {
+    code: 'timeout',
+    effect: 'unknown',
+    message: expect.stringMatching(/"workers"/),
+  };
   await expect(run(group.increaseSize(1))).rejects.toMatchObject(outcome);
   await after(600_000);
   expect([group.targetSize, writesOf(gce)]).toEqual([1, ['createInstances']]);
@@ -140,12 +154,56 @@ it('knows the id of a queued machine of a zonal group', async () => {
 });
 
 it.each([
-  ['vm-###[4]', /^vm-[a-z0-9]{8}$/],
-  ['x'.repeat(58), /^x{54}-[a-z0-9]{8}$/],
-])('makes valid names from the base %s', async (baseInstanceName, name) => {
-  const { gce, group, run } = await setUp({ properties: { baseInstanceName } });
+  ['vm-###[4]', undefined, /^vm-[a-z0-9]{8}$/],
+  ['x'.repeat(58), undefined, /^x{54}-[a-z0-9]{8}$/],
+  ['x'.repeat(58), ZONES, /^x{46}-anyzone-[a-z0-9]{8}$/],
+])('makes valid names from the base %s, in zones %j', async (baseInstanceName, zones, name) => {
+  const { gce, group, run } = await setUp({ zones, properties: { baseInstanceName } });
   await run(group.increaseSize(1));
   expect(gce.machines('workers')[0]!.name).toMatch(name);
+});
+
+describe('a launch that a regional group moves to another zone', () => {
+  async function stockedOut(settings = {}) {
+    const properties = { distributionPolicy: { targetShape: 'BALANCED' } };
+    const scene = await setUp({ zones: ZONES, properties }, { settings });
+    scene.gce.runOutOfCapacity('workers', { zone: ZONES[0] });
+    return scene;
+  }
+
+  it('still answers its request', async () => {
+    const { gce, group, provider, run } = await stockedOut({ launchRetryMs: 0 });
+    const { status, instances } = await run(
+      waitFor(provider, await run(group.increaseSize(2)), WAIT),
+    );
+    expect([status, idsOf(instances).toSorted()]).toEqual(['done', liveIds(gce).toSorted()]);
+    expect(instances.map(({ zone }) => zone)).toEqual([ZONES[1], ZONES[1]]);
+  });
+
+  it.each(['the same', 'a new'])('is deleted by its old id, in %s process', async (which) => {
+    const { gce, group, run, start, clock } = await stockedOut();
+    const { instanceIds } = await run(group.increaseSize(1));
+    await clock.advance(120_000);
+    expect(gce.machines('workers')).toMatchObject([{ zone: ZONES[1], state: 'running' }]);
+    const deleter = which === 'a new' ? (await start()).nodeGroup('workers') : group;
+    await run(deleter.deleteNodes(instanceIds!));
+    expect(gce.capacity('workers')).toBe(0);
+  });
+
+  it('is deleted even if it moves during the delete', async () => {
+    const { gce, group, run, after } = await stockedOut();
+    await run(group.increaseSize(1));
+    await after(74_800);
+    await run(group.deleteNodes(idsOf(group.nodes().filter(({ failure }) => failure))));
+    expect(idsOf(gce.removals)).toEqual([expect.stringContaining(ZONES[1]!)]);
+  });
+
+  it('is not confused with a namesake of any other machine', async () => {
+    const { group, run, original } = await setUp({ zones: ZONES, targetSize: 1 });
+    const [added] = (await run(group.increaseSize(1))).instanceIds!;
+    const namesakes = [original[0]!.replace('-a/', '-b/'), added!.replace('central1', 'east1')];
+    expect(namesakes.map((id) => group.belongs(id))).toEqual([false, false]);
+  });
 });
 
 describe('more than the 1,000 machines of one request', () => {
@@ -165,6 +223,13 @@ describe('more than the 1,000 machines of one request', () => {
     expect([gce.capacity('workers'), writesOf(gce).length]).toEqual([0, 4]);
   });
 
+  it('are all added when every reply to the first request is lost', async () => {
+    const { gce, group, run } = await large();
+    gce.fail({ kind: 'write', status: 503, applied: true, times: 5 });
+    const { instanceIds } = await run(group.increaseSize(1001));
+    expect([gce.capacity('workers'), instanceIds]).toEqual([1001, liveIds(gce)]);
+  });
+
   it('are told to the caller as far as they were added', async () => {
     const { gce, group, provider, run } = await large();
     justAfter(gce, 'createInstances', () =>
@@ -181,8 +246,12 @@ describe('more than the 1,000 machines of one request', () => {
 
 describe('a group whose update policy refuses named machines', () => {
   it.each([
-    [{}, { type: 'PROACTIVE', replacementMethod: 'SUBSTITUTE' }, /replacementMethod to RECREATE/],
-    [{ zones: ZONES }, { instanceRedistributionType: 'PROACTIVE' }, /Type to NONE/],
+    [{}, { type: 'PROACTIVE', replacementMethod: 'SUBSTITUTE' }, /update type to OPPORTUNISTIC/],
+    [
+      { zones: ZONES },
+      { instanceRedistributionType: 'PROACTIVE' },
+      /update workers --project=simulated --region=us-central1 --instance-redistribution-type=none$/,
+    ],
   ])('says how to mend it, and is never resized: %j %j', async (place, updatePolicy, remedy) => {
     const { gce, group, run } = await setUp({ ...place, targetSize: 2 });
     // Just too late for the read that the increase is planned from.
@@ -194,12 +263,12 @@ describe('a group whose update policy refuses named machines', () => {
     expect([gce.capacity('workers'), writesOf(gce)]).toEqual([2, ['createInstances']]);
   });
 
-  it('loses no machine to the redistribution that a delete would start', async () => {
+  it('loses no machine to the redistribution that a delete or a stop would start', async () => {
     const properties = { updatePolicy: { instanceRedistributionType: 'PROACTIVE' } };
     const { gce, group, run, original } = await setUp({ zones: ZONES, targetSize: 2, properties });
-    await expect(run(group.deleteNodes(original.slice(1)))).rejects.toMatchObject({
-      code: 'unsupported',
-    });
+    const refusal = { code: 'unsupported', message: expect.stringMatching(/redistributes/) };
+    await expect(run(group.deleteNodes(original.slice(1)))).rejects.toMatchObject(refusal);
+    await expect(run(group.stopNodes!(original.slice(1)))).rejects.toMatchObject(refusal);
     expect([group.minSize, writesOf(gce)]).toEqual([2, []]);
   });
 });

@@ -75,7 +75,35 @@ it('reads a paged list again if a delete has shifted its pages', async () => {
   expect([group.targetSize, idsOf(group.nodes()).toSorted()]).toEqual([4, liveIds(gce).toSorted()]);
 });
 
+it('misses no machine while one delete after another shifts the pages', async () => {
+  const properties = { listManagedInstancesResults: 'PAGINATED' };
+  const { gce, group, provider, clock, run, original } = await setUp(
+    { targetSize: 40, properties },
+    { settings: { pageSize: 5, latencyMs: 100 } },
+  );
+  for (const id of original.toSorted().slice(0, 25)) {
+    gce.act(id, 'delete');
+    await clock.advance(300);
+  }
+  await clock.advance(7400);
+  while (gce.machines('workers').length > 15) {
+    await run(provider.refresh({ force: true }));
+    expect(idsOf(group.nodes())).toEqual(expect.arrayContaining(liveIds(gce)));
+  }
+});
+
 describe('a preempted machine', () => {
+  it('is not called stopped while its group is about to recreate it', async () => {
+    const settings = { schedulingMs: 60_000 };
+    const { gce, group, run, after, original } = await setUp({ targetSize: 1 }, { settings });
+    gce.evict(original[0]!);
+    await after(20_000);
+    await expect(run(group.stopNodes!(original))).rejects.toMatchObject({
+      code: 'conflict',
+      message: expect.stringContaining(`"${original[0]}" is not running`),
+    });
+  });
+
   it('gets a notice, keeps its id and the target, and comes back with a new VM', async () => {
     const { gce, group, after, original } = await setUp({ targetSize: 1, spot: true });
     const { nativeId } = group.nodes()[0]!;
@@ -135,6 +163,37 @@ describe('a stopped machine', () => {
     const result = await run(waitFor(provider, await run(group.startNodes!(original)), WAIT));
     expect([result.status, statesOf(gce)]).toEqual(['done', Array(3).fill('running')]);
     expect(writesOf(gce)).toEqual(['stopInstances', 'startInstances', 'resumeInstances']);
+  });
+
+  it('and a suspended one both start when the replies to the first request are lost', async () => {
+    const { gce, group, run, after, original } = await setUp({ targetSize: 2 });
+    gce.act(original[0]!, 'stop');
+    gce.act(original[1]!, 'suspend');
+    await after();
+    gce.fail({ operation: /startInstances/, status: 503, applied: true, times: 5 });
+    await run(group.startNodes!(original));
+    await after();
+    expect(statesOf(gce)).toEqual(['running', 'running']);
+  });
+
+  it('cannot be started while it is stopping, and the error says so', async () => {
+    const settings = { operationMs: 60_000 };
+    const { gce, group, run, original } = await setUp({ targetSize: 1 }, { settings });
+    await run(group.stopNodes!(original));
+    await expect(run(group.startNodes!(original))).rejects.toMatchObject({
+      code: 'conflict',
+      message: expect.stringContaining(`"${original[0]}" is still stopping`),
+    });
+    expect(writesOf(gce)).toEqual(['stopInstances']);
+  });
+
+  it('stops although another writer has just deleted the one named with it', async () => {
+    const settings = { readLagMs: 8000 };
+    const { gce, group, run, after, original } = await setUp({ targetSize: 2 }, { settings });
+    justAfter(gce, 'stopInstances', () => gce.act(original[0]!, 'delete'));
+    await run(group.stopNodes!(original));
+    await after();
+    expect([statesOf(gce), group.targetSize]).toEqual([['stopped'], 1]);
   });
 
   it("that cannot start gives Google's reason, and is no failed launch", async () => {
@@ -206,7 +265,35 @@ describe('a roll', () => {
     expect(gce.properties('workers').description).toBe('Edited');
   });
 
+  it.each(['', 'Ends in a space ', 'Two\nlines, $& and [brackets]'])(
+    'leaves the description %j as it was',
+    async (description) => {
+      const properties = { description };
+      const { gce, provider, run, original } = await setUp({ targetSize: 1, properties });
+      const { replaced } = await run(replaceNodes(provider, 'workers', original, WAIT));
+      expect([replaced, gce.properties('workers').description ?? '']).toEqual([
+        original,
+        description,
+      ]);
+    },
+  );
+
+  it('takes out a mark that an edit has doubled', async () => {
+    const properties = { description: 'Ours [nodegroups-roll=a] too [nodegroups-roll=b]' };
+    const { gce, provider, run, original } = await setUp({ targetSize: 1, properties });
+    const { replaced } = await run(replaceNodes(provider, 'workers', original, WAIT));
+    expect([replaced, gce.properties('workers').description]).toEqual([original, 'Ours too']);
+  });
+
+  it('leaves a group alone in which one machine has state of its own', async () => {
+    const { gce, provider, run, original } = await setUp({ targetSize: 2 });
+    gce.preserveDisk(original[1]!);
+    const { failure } = await run(replaceNodes(provider, 'workers', original, WAIT));
+    expect([failure?.message, writesOf(gce)]).toEqual([expect.stringMatching(/stateful/), []]);
+  });
+
   it.each([
+    [/by substitution/, { updatePolicy: { type: 'PROACTIVE', replacementMethod: 'SUBSTITUTE' } }],
     [/Google is updating/, { updatePolicy: { type: 'PROACTIVE', replacementMethod: 'RECREATE' } }],
     [/stateful/, { statefulPolicy: { preservedState: { disks: { data: {} } } } }],
     [/canary/, { versions: [{ instanceTemplate: 'a' }, { instanceTemplate: 'b' }] }],

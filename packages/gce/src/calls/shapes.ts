@@ -13,6 +13,12 @@ export interface OperationJson {
   readonly httpErrorStatusCode?: number;
 }
 
+/** Disks, addresses and metadata, each by name. */
+type PreservedState = Readonly<Record<string, object>>;
+
+export const preservesAny = (state: PreservedState = {}): boolean =>
+  Object.values(state).some((kind) => Object.keys(kind).length > 0);
+
 export interface ManagerJson {
   readonly name: string;
   readonly selfLink: string;
@@ -38,8 +44,9 @@ export interface ManagerJson {
     readonly replacementMethod?: string;
     readonly instanceRedistributionType?: string;
   };
+  readonly instanceLifecyclePolicy?: { readonly defaultActionOnFailure?: string };
   readonly standbyPolicy?: { readonly mode?: string };
-  readonly statefulPolicy?: { readonly preservedState?: object };
+  readonly statefulPolicy?: { readonly preservedState?: PreservedState };
   readonly distributionPolicy?: { readonly zones?: readonly { readonly zone: string }[] };
   readonly allInstancesConfig?: {
     readonly properties?: { readonly metadata?: Labels; readonly labels?: Labels };
@@ -60,6 +67,7 @@ export interface MemberJson {
   readonly targetStatus?: string;
   readonly version?: { readonly instanceTemplate?: string };
   readonly lastAttempt?: { readonly errors?: Errors };
+  readonly preservedStateFromConfig?: PreservedState;
   readonly instanceHealth?: readonly { readonly detailedHealthState?: string }[];
   readonly propertiesFromFlexibilityPolicy?: { readonly machineType?: string };
 }

@@ -24,7 +24,7 @@ export function parseDiscoverySpec(spec: string): Selector {
   const bounds = parseBounds(source, min, max);
   if (bounds.maxSize < 1) throw invalid('must have a maximum of at least 1');
   try {
-    return { prefix, bounds, pattern: new RegExp(`^(?:${prefix}.+)$`) };
+    return { prefix, bounds, pattern: new RegExp(`^(?:${prefix}).+$`) };
   } catch {
     throw invalid('has a prefix that is no regular expression');
   }

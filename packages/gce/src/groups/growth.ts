@@ -1,28 +1,14 @@
 // Growing by `createInstances`, which adds to the target and so undoes no other writer's change.
-import { hash } from 'node:crypto';
 import type { Accepted, CloudError } from '@nodegroups/core';
 import { batchesOf, type ChangeCall, type ManagerCalls } from '../calls/manager-calls.js';
 import { isZone, providerIdOf } from '../links.js';
 import { vmOf } from './machine.js';
+import { namesFor } from './names.js';
 import type { GceSnapshot } from './reader.js';
 
-/** Twice Google's own four, so that no name is ever drawn twice. */
-const SUFFIX_LENGTH = 8;
-const LONGEST_NAME = 63;
 const PAUSE_MS = 1000;
 /** For an operation that we have lost sight of to end. */
 const GRACE_MS = 5000;
-
-export const namePrefixOf = (baseName: string): string =>
-  `${baseName.slice(0, LONGEST_NAME - SUFFIX_LENGTH - 1)}-`;
-
-/** A repeat of a write has the same names, which Google refuses even if it has forgotten the request id. */
-function namesFor(baseName: string, writeId: string, count: number): string[] {
-  return Array.from({ length: count }, (_, at) => {
-    const digits = BigInt(`0x${hash('sha256', `${writeId} ${at}`)}`).toString(36);
-    return namePrefixOf(baseName) + digits.slice(-SUFFIX_LENGTH);
-  });
-}
 
 /** The ids of the members with these names, if reads show them all within `ms`. */
 async function locate(
@@ -55,7 +41,7 @@ export async function addMachines(
   const made: string[] = [];
   let failure: CloudError | undefined;
 
-  for (const names of batchesOf(namesFor(snapshot.manager.baseName, call.writeId, count))) {
+  for (const names of batchesOf(namesFor(snapshot.manager, call.writeId, count))) {
     const instances = names.map((name) => ({ name }));
     failure = await group.change('createInstances', { instances }, call).then(
       () => undefined,

@@ -15,7 +15,8 @@ type Entry = ListedGroup<ManagedInstanceGroup>;
 interface Listed {
   /** With the project's id, even if its number was asked for. */
   readonly address: Address;
-  readonly manager: ManagerJson;
+  /** Absent if its place could not be listed this time. */
+  readonly manager?: ManagerJson;
 }
 
 /** Finds the named and the discovered groups, with one list for each zone or region. */
@@ -26,6 +27,8 @@ export class Listing {
   /** A group keeps its first id. Under two it would have two queues, and count twice. */
   readonly #ids = new Map<string, string>();
   readonly #urls = new Map<string, string>();
+  /** The groups that each place had when it last answered. */
+  readonly #lastSeen = new Map<string, Listed[]>();
 
   constructor(services: Services, area: SearchArea, specs: readonly string[] = []) {
     this.#services = services;
@@ -45,9 +48,18 @@ export class Listing {
 
   async list({ names, signal }: ListCall): Promise<Entry[]> {
     const lists = new Map<string, Promise<Listed[]>>();
+    const outages: CloudError[] = [];
     const listOnce = (place: Place): Promise<Listed[]> => {
-      const list = lists.get(placePath(place)) ?? this.#listPlace(place, signal);
-      lists.set(placePath(place), list);
+      const path = placePath(place);
+      // A zone's outage is just when the other zones must grow. Its own groups stay, and their reads fail.
+      const orLastSeen = (error: CloudError): Listed[] => {
+        const lastSeen = this.#lastSeen.get(path);
+        if (!lastSeen || (error.code !== 'unavailable' && error.code !== 'timeout')) throw error;
+        outages.push(error);
+        return lastSeen;
+      };
+      const list = lists.get(path) ?? this.#listPlace(place, signal).catch(orLastSeen);
+      lists.set(path, list);
       return list;
     };
     const mustSearch = this.#selectors.length > 0 || names.some(isName);
@@ -60,6 +72,7 @@ export class Listing {
       Promise.all(places.map(listOnce)).then((all) => all.flat()),
       Promise.all(linked),
     ]);
+    if (outages[0] && outages.length === lists.size) throw outages[0];
 
     const byName = Map.groupBy(inArea, ({ address }) => address.name);
     const entries = new Map<string, Entry>();
@@ -107,7 +120,7 @@ export class Listing {
       id,
       bounds,
       driver: groupDriver(group, services),
-      revision: revisionOf(manager),
+      revision: manager && revisionOf(manager),
       read: ({ signal }) => readGroup(group, services.templates, signal, manager),
     };
   }
@@ -116,11 +129,16 @@ export class Listing {
     const operation = 'instanceGroupManagers.list';
     const path = `${placePath(place)}/instanceGroupManagers`;
     const managers = await this.#services.compute.list<ManagerJson>({ operation, path, signal });
-    return managers.map((manager) => {
+    const listed = managers.map((manager) => {
       const address = parseGroupLink(manager.selfLink);
       if (address) return { address, manager };
       throw new CloudError('unknown', `${operation} gave a group at ${quote(manager.selfLink)}`);
     });
+    this.#lastSeen.set(
+      placePath(place),
+      listed.map(({ address }) => ({ address })),
+    );
+    return listed;
   }
 }
 

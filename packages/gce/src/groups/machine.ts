@@ -11,6 +11,8 @@ export type Intent = 'run' | 'stop' | 'suspend' | 'delete' | 'abandon';
 
 export interface Member extends Machine {
   readonly intent: Intent;
+  /** Its VM runs. */
+  readonly isUp: boolean;
   /** The path of the template that it was built from. */
   readonly template: string | undefined;
 }
@@ -60,12 +62,18 @@ function stateOf({ currentAction }: MemberJson, intent: Intent): Machine['state'
   return currentAction === 'RECREATING' ? 'unchanged' : 'running';
 }
 
-function powerOf(json: MemberJson, intent: Intent, hasFailed: boolean): Machine['power'] {
+function powerOf(
+  json: MemberJson,
+  intent: Intent,
+  hasFailed: boolean,
+  repairs: boolean,
+): Machine['power'] {
   const { currentAction, instanceStatus } = json;
   if (intent === 'stop' || intent === 'suspend')
     return AT_REST.has(instanceStatus) ? 'off' : 'stopping';
   if (isWaking(json)) return hasFailed ? 'off' : 'starting';
-  return currentAction === 'NONE' && AT_REST.has(instanceStatus) ? 'off' : 'on';
+  // A group that repairs is about to bring it back.
+  return !repairs && currentAction === 'NONE' && AT_REST.has(instanceStatus) ? 'off' : 'on';
 }
 
 function healthOf(json: MemberJson, intent: Intent): boolean | undefined {
@@ -101,6 +109,7 @@ export function toMember(
     id: providerIdOf(vm),
     state: stateOf(json, intent),
     intent,
+    isUp: json.instanceStatus === 'RUNNING',
     template,
     standby: intent !== 'delete' && !countsTowardTarget(intent, manager.hasStandbyPool),
     failure,
@@ -111,7 +120,7 @@ export function toMember(
     machineType: flexibleType ? lastPart(flexibleType) : built?.machineType,
     outdated: template === undefined ? undefined : !manager.currentTemplates.includes(template),
     healthy: healthOf(json, intent),
-    power: powerOf(json, intent, failure !== undefined),
+    power: powerOf(json, intent, failure !== undefined, manager.repairs),
     notice:
       isPreempted && !LAUNCHING.has(json.currentAction) ? { kind: 'interruption' } : undefined,
   };

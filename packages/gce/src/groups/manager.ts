@@ -1,6 +1,6 @@
 // What a group's own record says, apart from its members.
 import type { Failure } from '@nodegroups/core';
-import type { ManagerJson } from '../calls/shapes.js';
+import { type ManagerJson, type MemberJson, preservesAny } from '../calls/shapes.js';
 import { type Address, isRegion, lastPart, pathOf } from '../links.js';
 import { type NodeSettings, readNodeSettings } from '../template/node-settings.js';
 
@@ -21,6 +21,8 @@ export interface Manager {
   readonly labels: Readonly<Record<string, string>> | undefined;
   readonly nodeSettings: NodeSettings | undefined;
   readonly hasStandbyPool: boolean;
+  /** It recreates a machine that is down. */
+  readonly repairs: boolean;
   readonly cannotGrow: Failure | undefined;
   readonly cannotRemove: Failure | undefined;
   readonly whyNotRoll: Failure | undefined;
@@ -40,22 +42,22 @@ const unsupported = (message: string | false | undefined): Failure | undefined =
   message ? { code: 'unsupported', message } : undefined;
 
 /** Setting the size instead would remove machines whenever another writer raced it. */
-function obstaclesOf(json: ManagerJson, { location }: Address) {
+function obstaclesOf(json: ManagerJson, { project, location, name }: Address) {
   const { type, replacementMethod, instanceRedistributionType } = json.updatePolicy ?? {};
   const cannotRemove = unsupported(
     isRegion(location) &&
       instanceRedistributionType !== 'NONE' &&
-      'it redistributes its machines, so Google refuses to add any by name, and answers a delete by deleting others: set its instanceRedistributionType to NONE',
+      `it redistributes its machines, so Google refuses to add any by name, and may delete others to even out the zones: run gcloud compute instance-groups managed update ${name} --project=${project} --region=${location} --instance-redistribution-type=none`,
   );
   const substitutes = unsupported(
     type === 'PROACTIVE' &&
       replacementMethod !== 'RECREATE' &&
-      'it updates proactively by substitution, so Google refuses to add machines by name: set its replacementMethod to RECREATE, or its update type to OPPORTUNISTIC',
+      'it updates proactively by substitution, so Google refuses to add machines by name: set its update type to OPPORTUNISTIC, or its replacementMethod to RECREATE',
   );
   return { cannotGrow: cannotRemove ?? substitutes, cannotRemove };
 }
 
-function whyNotRoll(json: ManagerJson): Failure | undefined {
+function whyNotRoll(json: ManagerJson, members: readonly MemberJson[]): Failure | undefined {
   const { status, updatePolicy, versions = [] } = json;
   const isUpdating =
     updatePolicy?.type === 'PROACTIVE' && status?.versionTarget?.isReached === false;
@@ -65,15 +67,21 @@ function whyNotRoll(json: ManagerJson): Failure | undefined {
       code: 'conflict',
       message: 'it has a canary, and a new machine may get either version',
     };
-  return unsupported(
-    isStateful(json) && 'it has a stateful policy, and a new machine would not get the old state',
-  );
+  const stateful = members.find((it) => preservesAny(it.preservedStateFromConfig));
+  const why = isStateful(json)
+    ? 'it has a stateful policy'
+    : stateful && `its machine ${stateful.name} is stateful`;
+  return unsupported(why && `${why}, and a new machine would not get the old state`);
 }
 
 const isStateful = ({ statefulPolicy }: ManagerJson): boolean =>
-  Object.keys(statefulPolicy?.preservedState ?? {}).length > 0;
+  preservesAny(statefulPolicy?.preservedState);
 
-export async function toManager(json: ManagerJson, address: Address): Promise<Manager> {
+export async function toManager(
+  json: ManagerJson,
+  members: readonly MemberJson[],
+  address: Address,
+): Promise<Manager> {
   const { versions = [], allInstancesConfig, instanceFlexibilityPolicy } = json;
   // The version that has no size of its own gets all the machines that the others leave.
   const main = versions.find(({ targetSize: it }) => (it?.fixed ?? it?.percent) === undefined);
@@ -95,11 +103,12 @@ export async function toManager(json: ManagerJson, address: Address): Promise<Ma
     nodeSettings: metadata?.['kube-env'] ? await readNodeSettings(metadata) : undefined,
     hasStandbyPool: hasStandbyPool(json),
     ...obstacles,
-    whyNotRoll: whyNotRoll(json),
+    repairs: json.instanceLifecyclePolicy?.defaultActionOnFailure !== 'DO_NOTHING',
+    whyNotRoll: obstacles.cannotGrow ?? whyNotRoll(json, members),
     warnings: [
       obstacles.cannotGrow?.message,
       json.status?.autoscaler &&
-        "Google's autoscaler is attached to it, and may undo any change and pick machines to delete: remove that",
+        "Google's autoscaler is attached to it, and unless it is off, it blocks increases and picks machines to delete: remove that",
       isStateful(json) &&
         'it has a stateful policy, so a deleted machine may leave its disks and addresses behind',
     ].filter((warning) => typeof warning === 'string'),

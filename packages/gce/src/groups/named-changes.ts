@@ -60,6 +60,11 @@ export function deleteMachines(
   return changeAll(group, [['deleteInstances', staying]], call);
 }
 
+/** Google would refuse the whole request. Core tries a conflict again for some seconds. */
+function assertNone(unready: Machine | undefined, why: string): void {
+  if (unready) throw new CloudError('conflict', `${quote(unready.id)} ${why}`);
+}
+
 export async function setPower(
   group: ManagerCalls,
   machines: readonly Machine[],
@@ -78,10 +83,25 @@ export async function setPower(
   // One that should run is off if it was preempted, and its group repairs nothing.
   const isDown = ({ power, failure }: Machine): boolean => power === 'off' && !failure;
   if (!on) {
-    await changeAll(group, [['stopInstances', meantTo('run').filter((it) => !isDown(it))]], call);
+    const { cannotRemove } = snapshot.manager;
+    if (cannotRemove)
+      throw new CloudError(
+        cannotRemove.code,
+        `cannot stop a machine of "${group.id}": ${cannotRemove.message}`,
+      );
+    const stops = meantTo('run').filter((it) => !isDown(it));
+    assertNone(
+      stops.find(({ isUp }) => !isUp),
+      'is not running, and Google stops only a machine that is',
+    );
+    await changeAll(group, [['stopInstances', stops]], call);
     return {};
   }
 
+  assertNone(
+    members.find(({ power }) => power === 'stopping'),
+    'is still stopping, and Google starts only a machine that is off',
+  );
   const starts = [
     ['startInstances', [...meantTo('stop'), ...meantTo('run').filter(isDown)]],
     ['resumeInstances', meantTo('suspend')],

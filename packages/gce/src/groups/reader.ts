@@ -39,7 +39,7 @@ export const revisionOf = (json: ManagerJson): string =>
 
 /** A list that changes between its pages may hold a member twice. */
 const distinct = (members: readonly MemberJson[]): MemberJson[] => [
-  ...new Map(members.map((it) => [it.instance ?? it.name, it])).values(),
+  ...new Map(members.map((it) => [it.name ?? it.instance, it])).values(),
 ];
 
 function agree(manager: ManagerJson, members: readonly MemberJson[]): boolean {
@@ -54,7 +54,10 @@ async function readBoth(group: ManagerCalls, signal: AbortSignal, listed?: Manag
   for (let reread = 0; reread < MOST_REREADS && !agree(manager, members); reread++) {
     const before = revisionOf(manager);
     manager = await group.get(signal);
-    members = await list();
+    const latest = await list();
+    // A member that goes between two pages hides another, which the list before may have shown.
+    const both = distinct([...members.filter((it) => intentOf(it) !== 'delete'), ...latest]);
+    members = !agree(manager, latest) && agree(manager, both) ? both : latest;
     // Nothing is moving, so one of the two merely trails the other.
     if (revisionOf(manager) === before) break;
   }
@@ -71,7 +74,7 @@ export async function readGroup(
   const { address, compute } = group;
   const { clock } = compute;
   const { json, members } = await readBoth(group, signal, listed);
-  const manager = await toManager(json, address);
+  const manager = await toManager(json, members, address);
   const warnings = [...manager.warnings];
   const limit = { clock, ms: TEMPLATE_PATIENCE_MS, what: 'the call', signals: [signal] };
   const template = await withTimeout(limit, (it) => templates.get(manager.template, it)).catch(

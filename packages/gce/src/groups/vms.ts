@@ -4,7 +4,7 @@ import type { ManagerCalls } from '../calls/manager-calls.js';
 import { isSpot, type VmJson } from '../calls/shapes.js';
 import { type Address, lastPart, parseProviderId, placePath, providerIdOf } from '../links.js';
 import type { InstanceTemplates } from '../template/instance-templates.js';
-import { namePrefixOf } from './growth.js';
+import { namePrefixOf } from './names.js';
 import type { GceSnapshot } from './reader.js';
 
 /** Not the metadata, which is large and may hold secrets. */
@@ -79,7 +79,7 @@ export async function departedMachines(
   { snapshot: { manager }, signal }: GroupCall<GceSnapshot>,
 ): Promise<string[]> {
   const { clock, readLagMs } = group.compute;
-  const prefix = namePrefixOf(manager.baseName).slice(0, -1);
+  const prefix = namePrefixOf(manager);
   const ours = ids
     .flatMap((id) => parseProviderId(id) ?? [])
     .filter(({ project }) => project === group.address.project)
