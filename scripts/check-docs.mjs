@@ -1,6 +1,7 @@
 // Compiles the TypeScript in the README and the docs against the built packages, and follows their links.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { codeBlocks } from './code-blocks.mjs';
 import { errorsIn, userProgram } from './types/user-program.mjs';
 import { root } from './workspace.mjs';
 
@@ -33,11 +34,14 @@ function* brokenLinks({ page, text }) {
 
 function* typeErrors() {
   // Each block is a module of its own, padded so that its line numbers are the page's.
+  // It stands beside its page, so that it can import a named block or an example.
   const blocks = new Map();
   for (const { page, text } of pages) {
-    for (const { 1: code, index } of text.matchAll(/^```ts\n(.*?)^```/gms)) {
-      const padding = '\n'.repeat(text.slice(0, index).split('\n').length);
-      blocks.set(join(root, `${page}.${index}.mts`), { page, code: `${padding}${code}export {};` });
+    for (const { language, code, line, fileName } of codeBlocks(text)) {
+      if (language !== 'ts') continue;
+      const path = join(root, dirname(page), fileName ?? `${basename(page)}.${line}.mts`);
+      if (blocks.has(path)) yield `${page}:${line}: an earlier block is also named ${fileName}`;
+      blocks.set(path, { page, code: `${'\n'.repeat(line)}${code}export {};` });
     }
   }
   const texts = new Map([...blocks].map(([path, { code }]) => [path, code]));

@@ -16,6 +16,9 @@ export function workspacePackages() {
     .map((entry) => ({ ...entry, manifest: readManifest(entry.directory) }));
 }
 
+/** What an install from git calls an entry point: `@nodegroups/core/driver` is `nodegroups/driver`. */
+export const allInOneName = (name) => name.replace(/^@nodegroups(\/core)?/, 'nodegroups');
+
 /** A package's entry points, by the stem of their file: `index` for ".", `driver` for "./driver". */
 export function entryPoints(manifest) {
   return Object.keys(manifest.exports ?? {})

@@ -1,7 +1,7 @@
 // Compiles code against the built packages as a user's project does.
 import { join } from 'node:path';
 import ts from 'typescript';
-import { entryPoints, root, workspacePackages } from '../workspace.mjs';
+import { allInOneName, entryPoints, root, workspacePackages } from '../workspace.mjs';
 
 /** The checks that `tsc --init` turns on, and that of the libraries' declarations as well. */
 const SETTINGS = {
@@ -49,10 +49,20 @@ function libraryFiles() {
 
 /** `texts` holds, by path, the files that are not on disk. */
 export function userProgram(files, texts = new Map()) {
-  const paths = [...libraryFiles(), ...entryFiles].map(([name, file]) => [name, [file]]);
-  const options = { ...SETTINGS, paths: Object.fromEntries(paths) };
+  const allInOne = [...entryFiles].map(([name, file]) => [allInOneName(name), file]);
+  const paths = [...libraryFiles(), ...entryFiles, ...allInOne].map(([name, file]) => [
+    name,
+    [file],
+  ]);
+  // Code that Node runs as it is imports `./other.ts`.
+  const options = {
+    ...SETTINGS,
+    allowImportingTsExtensions: true,
+    paths: Object.fromEntries(paths),
+  };
   const host = ts.createCompilerHost(options);
   host.readFile = (path) => texts.get(path) ?? ts.sys.readFile(path);
+  host.fileExists = (path) => texts.has(path) || ts.sys.fileExists(path);
   return ts.createProgram(files, options, host);
 }
 
