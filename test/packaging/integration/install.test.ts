@@ -3,8 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { entryPoints, readManifest, root, workspacePackages } from '../../../scripts/workspace.mjs';
-import { attempt, makeProject, run, snapshotRepository, tool } from './project.js';
+import {
+  allInOneName,
+  entryPoints,
+  readManifest,
+  root,
+  workspacePackages,
+} from '../../../scripts/workspace.mjs';
+import { followGettingStarted } from './getting-started.js';
+import { attempt, makeProject, oldestNode, run, snapshotRepository, tool } from './project.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'nodegroups-install-'));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
@@ -98,16 +105,35 @@ function itServesAUser(project: string, rename: (name: string) => string) {
   });
 }
 
-describe('the tarballs', () => {
-  const [release, project] = [join(scratch, 'release'), join(scratch, 'from-tarballs')];
-  const asPublished = (name: string) => name;
-  beforeAll(async () => {
-    await run(root, [process.execPath, 'scripts/pack.mjs', release]);
-    const tarballs = readdirSync(release).map((file) => join(release, file));
-    await makeProject(project, [...tarballs, ...PEERS], asPublished);
-  });
+/** An install that is made once, by the first test that needs it. */
+function install(name: string, rename: (name: string) => string, sources: () => Promise<string[]>) {
+  const project = join(scratch, name);
+  let made: Promise<void> | undefined;
+  const make = () =>
+    (made ??= sources().then((ours) => makeProject(project, [...ours, ...PEERS], rename)));
+  return { name, project, rename, make };
+}
 
-  itServesAUser(project, asPublished);
+const release = join(scratch, 'release');
+const fromTarballs = install(
+  'from-tarballs',
+  (name) => name,
+  async () => {
+    await run(root, [process.execPath, 'scripts/pack.mjs', release]);
+    return readdirSync(release).map((file) => join(release, file));
+  },
+);
+const fromGit = install('from-git', allInOneName, async () => {
+  const repository = join(scratch, 'repository');
+  await snapshotRepository(repository);
+  return [`git+${pathToFileURL(repository).href}`];
+});
+
+describe('the tarballs', () => {
+  const { project, rename, make } = fromTarballs;
+  beforeAll(make);
+
+  itServesAUser(project, rename);
 
   it.each(workspacePackages())('pass publint and attw: $name', async ({ name, manifest }) => {
     const tarball = join(release, `nodegroups-${name}-${manifest.version}.tgz`);
@@ -131,14 +157,10 @@ describe('the tarballs', () => {
 });
 
 describe('an install from git', () => {
-  const [repository, project] = [join(scratch, 'repository'), join(scratch, 'from-git')];
-  const asAllInOne = (name: string) => name.replace(/^@nodegroups(\/core)?/, 'nodegroups');
-  beforeAll(async () => {
-    await snapshotRepository(repository);
-    await makeProject(project, [`git+${pathToFileURL(repository).href}`, ...PEERS], asAllInOne);
-  });
+  const { project, rename, make } = fromGit;
+  beforeAll(make);
 
-  itServesAUser(project, asAllInOne);
+  itServesAUser(project, rename);
 
   it('passes publint and attw', async () => {
     // By tar, since `npm pack` would run the build again.
@@ -146,4 +168,27 @@ describe('an install from git', () => {
     await run(scratch, ['tar', '-czf', 'nodegroups.tgz', '--exclude=node_modules', 'package']);
     await expectCleanTarball(join(scratch, 'nodegroups.tgz'), { hasTypes: true });
   });
+});
+
+describe('the getting-started page', () => {
+  let nodeFolder: string;
+  beforeAll(async () => {
+    nodeFolder = await oldestNode(scratch);
+  });
+
+  // Side by side, since `verify` mostly waits.
+  it.concurrent.each([fromTarballs, fromGit])(
+    'works on the oldest Node, and shows what it prints: $name',
+    async ({ name, project, rename, make }) => {
+      await make();
+      const aws = await followGettingStarted(join(scratch, `reader-${name}`), {
+        project,
+        nodeFolder,
+        imports: new Map(ENTRY_POINTS.map((point) => [allInOneName(point), rename(point)])),
+      });
+
+      expect([aws.capacity('workers'), aws.machines('workers')]).toEqual([0, []]);
+      expect(new Set(aws.removals.map(({ cause }) => cause))).toEqual(new Set(['named']));
+    },
+  );
 });

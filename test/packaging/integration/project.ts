@@ -1,13 +1,15 @@
 import { execFile } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { root } from '../../../scripts/workspace.mjs';
+import { dirname, join } from 'node:path';
+import { readManifest, root } from '../../../scripts/workspace.mjs';
 
-/** A user's shell: none of the flags and npm settings of the run that this test is part of. */
+/** A user's shell: none of the flags, npm settings and AWS account of the run that this test is part of. */
 const USER_ENV = Object.fromEntries(
   Object.entries(process.env).filter(
     ([name]) =>
-      !/^(NODE_OPTIONS|NODE_PATH|NODE_ENV|JEST_.*|npm_config_(package|local_prefix))$/.test(name),
+      !/^(NODE_OPTIONS|NODE_PATH|NODE_ENV|FORCE_COLOR|JEST_.*|AWS_.*|npm_config_(package|local_prefix))$/.test(
+        name,
+      ),
   ),
 );
 
@@ -64,4 +66,16 @@ export async function makeProject(directory: string, sources: string[], rename) 
     const names = file === 'typed.ts' ? ['typed.mts', 'typed.cts'] : [file];
     for (const name of names) writeFileSync(join(directory, name), text);
   }
+}
+
+/** Fetches the oldest Node that the package supports, and resolves with its folder. */
+export async function oldestNode(cwd: string) {
+  const version = readManifest(root).engines.node.replace('>=', '');
+  const npx = ['npm', 'exec', '--yes', '--prefer-offline', `--package=node@${version}`, '--'];
+  const node = (await run(cwd, [...npx, 'node', '--print', 'process.execPath'])).trim();
+  const found = await run(cwd, [node, '--version']);
+  // With npm's ignore-scripts, the `node` package installs nothing and the host's Node answers.
+  if (!found.startsWith(`v${version}.`))
+    throw new Error(`asked for Node ${version}, and got ${found}`);
+  return dirname(node);
 }
