@@ -8,7 +8,8 @@ export type Hook = Exclude<
 >;
 
 const TESTED_BY: Record<Hook, string> = {
-  clock: 'a restart does not take an old, broken machine for a failed launch',
+  clock:
+    'a restart does not take an old, broken machine for a failed launch, and a roll removes its mark',
   calls: 'reads and aborted calls send nothing to the cloud',
   resize: 'a write starts from the size that another writer left',
   removeGroup: 'a group that vanishes is dropped, and refuses writes',

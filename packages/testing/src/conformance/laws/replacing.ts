@@ -1,7 +1,7 @@
 import { replaceNodes, type RollResult } from '@nodegroups/core';
 import { NodeGroupHandle } from '@nodegroups/core/driver';
 import { errorOf, expectSame, expectSameIds, expectTrue } from '../expect.js';
-import { type Case, idsOf, type Law, type Trial, Untestable } from '../trial.js';
+import { type Case, idsOf, type Law, OLD_AGE_MS, type Trial, Untestable } from '../trial.js';
 
 const ROLL_TIMEOUT_MS = 3_600_000;
 
@@ -73,6 +73,13 @@ export const REPLACE_LAWS: readonly Law[] = [
       const kept = [...(await trial.machines()), ...(await trial.grow(1))];
       await roll(trial, kept.shift() ?? '');
       await trial.expectGrown('after growing, and a second roll', kept, 3);
+
+      // Only an old mark shows, as a warning.
+      if (!trial.may('clock')) return;
+      await trial.harness.clock?.advance(OLD_AGE_MS);
+      await trial.start();
+      const unended = trial.group.health.warnings.filter((it) => /roll .* has not ended/.test(it));
+      expectSame('the warnings of a mark that is left, an hour after a second roll', unended, []);
     },
   },
 ];
