@@ -1,4 +1,4 @@
 // `@nodegroups/azure/vms`: groups of VMs that belong to no scale set.
 export { type AzureVmProviderOptions, createAzureVmProvider } from './vms/create-provider.js';
-export type { VmGroupDefinition } from './vms/definition.js';
+export { checkVmGroups, type VmGroupDefinition } from './vms/definition.js';
 export { VmGroup } from './vms/vm-group.js';

@@ -3,7 +3,7 @@ import type {
   CreateFleetRequest,
   CreateFleetResult,
 } from '@aws-sdk/client-ec2';
-import { type Accepted, CloudError, type DriverCall, type Failure } from '@nodegroups/core';
+import { type Accepted, CloudError, type Failure, type GroupCall } from '@nodegroups/core';
 import { reviseError, toCloudError } from '@nodegroups/core/driver';
 import type { SendOptions } from '../calls/aws-api.js';
 import { fleetFailureOf, isShortage } from '../calls/errors.js';
@@ -19,6 +19,8 @@ const BURST = 45;
 const INTERVAL_MS = 200;
 const MOST_REPEATS = 4;
 const THROTTLED_PAUSE_MS = 2000;
+const LOOK_PAUSE_MS = 5000;
+const LONGEST_TERMINATION_MS = 3 * 60_000;
 
 const UNEXPLAINED: Failure = { code: 'unknown', message: 'EC2 launched fewer, and gave no reason' };
 const NOT_REPEATED: Failure = {
@@ -31,6 +33,17 @@ const ofDefinition = (failure: Failure): Failure =>
   failure.code === 'not-found'
     ? { ...failure, code: 'invalid-config', message: failure.message }
     : failure;
+
+/** Each of a fleet's errors, with the offers that it is about. */
+const errorsOf = ({ Errors = [] }: CreateFleetResult, round: Round) =>
+  Errors.map(({ ErrorCode, ErrorMessage = '', LaunchTemplateAndOverrides }) => {
+    const { InstanceType, SubnetId } = LaunchTemplateAndOverrides?.Overrides ?? {};
+    const fits = (ours?: string, named?: string): boolean => !ours || !named || ours === named;
+    return {
+      failure: fleetFailureOf(ErrorMessage, ErrorCode),
+      offers: round.filter((it) => fits(it.type, InstanceType) && fits(it.subnet, SubnetId)),
+    };
+  });
 
 /**
  * Launches through instant fleets, whose tokens hold for the whole region. Those of `RunInstances` hold
@@ -46,11 +59,15 @@ export class Fleets {
     this.#offers = offers;
   }
 
-  async launch(launch: Launch, count: number, { signal }: DriverCall): Promise<Accepted> {
+  async launch(
+    launch: Launch,
+    count: number,
+    { signal, replacing = [] }: GroupCall,
+  ): Promise<Accepted> {
     const options = { signal, groupId: launch.group.name };
     const ids = new Set<string>();
     try {
-      const failure = await this.#fill(launch, count, ids, options);
+      const failure = await this.#fill(launch, count, ids, replacing, options);
       if (ids.size >= count) return { machineIds: [...ids] };
       return { machineIds: [...ids], failure: ofDefinition(failure) };
     } catch (thrown) {
@@ -66,6 +83,7 @@ export class Fleets {
     launch: Launch,
     count: number,
     ids: Set<string>,
+    replacing: readonly string[],
     options: SendOptions,
   ): Promise<Failure> {
     const all = await this.#offers.roundsOf(launch.group, options);
@@ -82,21 +100,41 @@ export class Fleets {
         const earlier = await followEarlier(this.#context, { prefix, attempt, count }, options);
         if ('made' in earlier) return add(earlier.made).then(() => NOT_REPEATED);
         attempt = earlier.next;
-      } else if (reply instanceof CloudError) {
-        // The token may be unspent. Were it skipped, a repeat of this launch could spend it.
-        failure = reply;
-        rounds.shift();
-      } else {
+        continue;
+      }
+      const isRefused = reply instanceof CloudError;
+      // A refused request's token may be unspent. Were it skipped, a repeat of this launch could spend it.
+      if (!isRefused) {
         attempt++;
         await add(reply.Instances ?? []);
-        const failures = this.#noteErrors(reply, round);
-        failure = failures[0] ?? UNEXPLAINED;
-        const isThrottled = ids.size < count && failures.some(({ code }) => code === 'throttled');
-        if (!isThrottled || repeats++ >= MOST_REPEATS) rounds.shift();
-        else await this.#context.clock.sleep(THROTTLED_PAUSE_MS * repeats, options.signal);
       }
+      const errors = isRefused ? [{ failure: reply, offers: [] }] : errorsOf(reply, round);
+      failure = errors[0]?.failure ?? UNEXPLAINED;
+      const lacksFor = (code: Failure['code']): boolean =>
+        ids.size < count && errors.some((it) => it.failure.code === code);
+      if (replacing.length > 0 && lacksFor('quota-exceeded')) {
+        await this.#outlast(replacing, options);
+        replacing = [];
+        continue;
+      }
+      for (const it of errors)
+        for (const offer of it.offers) this.#offers.noteFailure(offer, it.failure);
+      if (!lacksFor('throttled') || repeats++ >= MOST_REPEATS) rounds.shift();
+      else await this.#context.clock.sleep(THROTTLED_PAUSE_MS * repeats, options.signal);
     }
     return failure;
+  }
+
+  /** Instances that are shutting down may hold the quota that their replacements need. */
+  async #outlast(ids: readonly string[], options: SendOptions): Promise<void> {
+    const { api, clock } = this.#context;
+    const until = clock.now() + LONGEST_TERMINATION_MS;
+    while (ids.length > 0 && clock.now() < until) {
+      await clock.sleep(LOOK_PAUSE_MS, options.signal);
+      ids = await listInstancesById(api, ids, options, ({ State }, id) =>
+        State?.Name === 'shutting-down' ? id : [],
+      ).catch(() => ids);
+    }
   }
 
   /** Repeats the request until EC2 says what became of it. Gives a shortage, and throws any other refusal. */
@@ -132,19 +170,6 @@ export class Fleets {
     const at = Math.max(this.#nextAt, now - (BURST - 1) * INTERVAL_MS);
     this.#nextAt = at + INTERVAL_MS;
     if (at > now) await clock.sleep(at - now, signal);
-  }
-
-  #noteErrors({ Errors = [] }: CreateFleetResult, round: Round): Failure[] {
-    return Errors.map(({ ErrorCode, ErrorMessage = '', LaunchTemplateAndOverrides }) => {
-      const failure = fleetFailureOf(ErrorMessage, ErrorCode);
-      const { InstanceType, SubnetId } = LaunchTemplateAndOverrides?.Overrides ?? {};
-      const fits = (ours?: string, named?: string): boolean => !ours || !named || ours === named;
-      for (const offer of round) {
-        if (fits(offer.type, InstanceType) && fits(offer.subnet, SubnetId))
-          this.#offers.noteFailure(offer, failure);
-      }
-      return failure;
-    });
   }
 
   /** A provider id holds the zone, which not every reply gives. */

@@ -2,16 +2,20 @@
 import type { Instance } from '@aws-sdk/client-ec2';
 import type { Machine } from '@nodegroups/core';
 import { PLAIN_TAGS, ROLL_TAG } from '@nodegroups/core/driver';
+import type { SendOptions } from '../calls/aws-api.js';
 import { required } from '../calls/errors.js';
 import type { LaunchSource } from '../template/launch-plan.js';
-import { tagOf, type Tags } from '../groups/tags.js';
-import { firstLaunchOf } from '../instances/describe-instances.js';
-import { type AwsMachine, isOutdated, type Origin } from '../instances/origin.js';
+import { tagOf, type Tags, tagsOf } from '../groups/tags.js';
+import { firstLaunchOf, listInstances } from '../instances/describe-instances.js';
+import { type AwsMachine, isOutdated, type Origin, originSharer } from '../instances/origin.js';
 import { providerIdOf } from '../provider-id.js';
+import type { Ec2Context } from './context.js';
+import { sourcesOf } from './offers.js';
+import type { Ec2GroupDefinition } from './options.js';
 
 /** What `setProtection` leaves on an instance. EC2's own protection would block `deleteNodes` too. */
 export const PROTECTED_TAG = 'nodegroups-protected';
-export const LISTED_STATES = ['pending', 'running', 'stopping', 'stopped', 'shutting-down'];
+const LISTED_STATES = ['pending', 'running', 'stopping', 'stopped', 'shutting-down'];
 
 /** An instance that was launched this long after its first interface came has been started again. */
 const RESTART_MS = 10_000;
@@ -34,7 +38,7 @@ export function groupNameIn(tags: Tags, owner: string): string | undefined {
 export const isEnding = ({ State }: Instance): boolean =>
   State?.Name === 'shutting-down' || State?.Name === 'terminated';
 
-export function toMachine(
+function toMachine(
   instance: Instance,
   tags: Tags,
   sources: readonly LaunchSource[],
@@ -66,4 +70,36 @@ export function toMachine(
     writeId: tagOf(tags, PLAIN_TAGS.launch),
     rollMark: tagOf(tags, ROLL_TAG),
   };
+}
+
+export interface Members {
+  /** By group. */
+  readonly machines: ReadonlyMap<string, readonly Machine[]>;
+  readonly readAt: number;
+  readonly account: string | undefined;
+}
+
+/** One paged list. Names hold no wildcard, and each instance's tags are checked again here. */
+export async function listMembers(
+  { api, clock, owner }: Ec2Context,
+  groups: readonly Ec2GroupDefinition[],
+  options: SendOptions,
+): Promise<Members> {
+  const readAt = clock.now();
+  const sources = new Map(groups.map((group) => [group.name, sourcesOf(group)]));
+  const filters = [
+    { Name: `tag:${PLAIN_TAGS.owner}`, Values: [owner] },
+    { Name: 'instance-state-name', Values: LISTED_STATES },
+  ];
+  if (groups.length === 1)
+    filters.push({ Name: `tag:${PLAIN_TAGS.group}`, Values: [...sources.keys()] });
+  const share = originSharer();
+  const machines = new Map(groups.map(({ name }) => [name, [] as Machine[]]));
+  const [account] = await listInstances(api, filters, options, (instance, ownerId) => {
+    const tags = tagsOf(instance);
+    const name = groupNameIn(tags, owner) ?? '';
+    machines.get(name)?.push(toMachine(instance, tags, sources.get(name) ?? [], share));
+    return ownerId ?? [];
+  });
+  return { machines, readAt, account };
 }

@@ -65,11 +65,12 @@ export const changeState = (
 /** With no value, it removes the tag. */
 export const writeTag = (
   context: Ec2Context,
-  tag: { Key: string; Value: string | undefined },
+  Key: string,
+  Value: string | undefined,
   machines: readonly Machine[],
   options: SendOptions,
 ): Promise<void> =>
   sendToAll(context, machines, options, (Resources, sending) => {
-    const action = tag.Value === undefined ? 'DeleteTags' : 'CreateTags';
-    return context.api.send('ec2', action, { Resources, Tags: [tag] }, sending);
+    const action = Value === undefined ? 'DeleteTags' : 'CreateTags';
+    return context.api.send('ec2', action, { Resources, Tags: [{ Key, Value }] }, sending);
   });

@@ -78,6 +78,16 @@ describe("a group's members", () => {
     });
   });
 
+  it('are read in pages, of one list however many groups have them', async () => {
+    const { aws, clock, provider, after } = await setUp({}, { settings: { pageSize: 2 } });
+    await clock.run(Promise.all(provider.nodeGroups().map((it) => it.increaseSize(3))));
+    await after();
+    aws.calls.length = 0;
+    await after();
+    expect(actionsOf(aws)).toEqual(Array(3).fill('DescribeInstances'));
+    expect(provider.nodeGroups().map((it) => it.nodes().length)).toEqual([3, 3]);
+  });
+
   it('hear notices, but not those of another account', async () => {
     const { aws, clock, provider, grow, group, after } = await setUp({ market: 'spot' });
     const [id] = await grow(1);
@@ -141,6 +151,24 @@ describe('deleteNodes', () => {
       await clock.run(group.deleteNodes(ids, { unlessProtected: true }));
       expect(liveIds(aws)).toEqual(on ? ids.slice(0, 1) : []);
     }
+  });
+
+  it.each([
+    ['on-demand', 6],
+    ['on-demand', 8],
+    ['spot-first', 6],
+  ])('replaces several at a full quota, in their market (%s, %i vCPUs)', async (market, vcpus) => {
+    const settings = { shuttingDownHoldsQuota: true };
+    const { aws, clock, group, grow, after } = await setUp({ market }, { settings });
+    const spot = market !== 'on-demand';
+    aws.catalogue.setVCpuQuota('standard', spot ? 'spot' : 'on-demand', vcpus);
+    const olds = await grow(3);
+
+    const { instanceIds } = await clock.run(group.deleteNodes(olds, { replace: true }));
+    await after();
+
+    expect(aws.machines('workers')).toMatchObject([{ spot }, { spot }, { spot }]);
+    expect([idsOf(group.nodes()), idsOf(aws.removals)]).toEqual([instanceIds, olds]);
   });
 
   it('replaces where the minimum is the maximum', async () => {
@@ -263,7 +291,19 @@ describe('a definition', () => {
     expect((await start({ groups })).group.nodes()).toMatchObject([{ outdated: true }]);
   });
 
+  it('takes a key that YAML leaves empty as absent', async () => {
+    const empty = { market: null, tags: null, subnetIds: null };
+    const { aws, grow } = await setUp({
+      ...empty,
+      launchTemplate: { name: 'workers', version: null },
+    });
+    await grow(1);
+    expect(aws.machines('workers')).toMatchObject([{ spot: false }]);
+  });
+
   it.each([
+    [{ launchTemplate: { id: 5, name: 'a' } }, /either/],
+    [{ launchTemplate: { name: 2024 } }, /launchTemplate.name of "a" must be text/],
     [{ launchTemplate: undefined }, /launchTemplate of "a" must be either/],
     [{ launchTemplate: { name: 'a', id: 'lt-1' } }, /either/],
     [{ launchTemplate: { name: 'a', Version: 2 } }, /"Version"/],

@@ -1,5 +1,5 @@
 import { type CloudProvider, createProvider, type Driver } from '@nodegroups/core';
-import { checkPlainGroups, StockOuts } from '@nodegroups/core/driver';
+import { StockOuts } from '@nodegroups/core/driver';
 import {
   type AzureConnectionOptions,
   commonDriver,
@@ -9,7 +9,7 @@ import {
 } from '../connect.js';
 import { PLAIN_VM_NEEDS } from '../permissions/needs.js';
 import { lastSegment } from '../provider-id.js';
-import { checkDefinition, SETTINGS, type VmGroupDefinition } from './definition.js';
+import { checkDefinition, checkVmGroups, type VmGroupDefinition } from './definition.js';
 import { VmGroupDriver } from './driver.js';
 import { Inventory } from './inventory.js';
 import { UsedKeys } from './used-keys.js';
@@ -23,13 +23,22 @@ export interface AzureVmProviderOptions extends AzureConnectionOptions {
 
 /**
  * Groups of single VMs, each of which can get its own data. It resolves after the first refresh, and
- * rejects if that cannot list the VMs.
+ * rejects if that cannot list the VMs. A spec in `nodes` beats a group's own bounds.
+ *
+ * - A refresh makes one paged list of the resource group's VMs for all groups, at most every 15 seconds.
+ * - That list shows no power. So at the start, and every 5 minutes, it also lists the subscription's VM
+ *   statuses. A stop or start by someone else shows by then, or with its event.
+ * - A VM that has failed or is changing costs its instance view. More than ten cost that second list.
+ * - A launch makes the first list, and a `PUT` for each VM. With several offers, it reads each VM every
+ *   5 seconds. With a `key`, it also reads each VM, and queries the activity log once for the VMs that
+ *   share their data.
+ * - `checkPermissions` looks for the rights to read, launch and delete.
  */
 export async function createAzureVmProvider(
   options: AzureVmProviderOptions,
 ): Promise<CloudProvider<VmGroup>> {
   const given = withoutNulls(options);
-  checkPlainGroups(given, SETTINGS);
+  checkVmGroups(given);
   const definitions = given.groups.map((group) => checkDefinition(given.owner, group));
   const services = await connect(given);
   const inventory = new Inventory(services, given.owner);
@@ -48,6 +57,7 @@ export async function createAzureVmProvider(
 
   const driver: Driver<VmGroup> = {
     ...common,
+    name: 'azure-vms',
     // As short as a changing group's read, so that none needs a list of its own.
     listTtlMs: UNSETTLED_TTL_MS,
     async list({ signal }) {
@@ -58,8 +68,8 @@ export async function createAzureVmProvider(
     },
     async readEvent(event) {
       const all = await common.readEvent(event);
-      for (const { providerId } of all)
-        if (common.machineKey(providerId)) inventory.doubt(lastSegment(providerId));
+      const ours = all.filter(({ providerId }) => common.machineKey(providerId));
+      inventory.doubt(ours.map(({ providerId }) => lastSegment(providerId)));
       return all;
     },
   };

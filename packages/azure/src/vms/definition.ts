@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { VirtualMachine } from '@azure/arm-compute';
 import { CloudError } from '@nodegroups/core';
-import { isRecord, quote, toCloudError } from '@nodegroups/core/driver';
+import { checkPlainGroups, isRecord, quote, toCloudError } from '@nodegroups/core/driver';
 import { z } from 'zod';
 import { assertTagsFit } from './tags.js';
 
@@ -10,12 +10,20 @@ export interface VmGroupDefinition {
   readonly name: string;
   readonly minSize: number;
   readonly maxSize: number;
-  /** A VM as the SDK spells it, but for its name, size, zone and priority. Its NICs are `networkInterfaceConfigurations`. */
+  /**
+   * A VM as the Compute SDK spells it, with no `properties` level, and without its name, size, zone and
+   * priority. Its NICs are `networkInterfaceConfigurations`. A Windows model needs
+   * `osProfile.windowsConfiguration`, so that its host name is kept to 15 characters.
+   *
+   * Every NIC, disk and public address is made with its VM and deleted with it, so a model cannot name
+   * one that exists. An evicted spot VM is deleted too. A disk that you attach later stays, unless it
+   * has `deleteOption: Delete`.
+   */
   readonly model: { [K in keyof VirtualMachine]?: VirtualMachine[K] | undefined };
-  /** A launch tries each in turn, in every zone. */
+  /** A launch tries each in turn, in every zone. The group's template has what they all have. */
   readonly vmSizes: readonly string[];
   readonly zones?: readonly (string | number)[] | undefined;
-  /** Defaults to `on-demand`. */
+  /** Defaults to `on-demand`. A `spot-first` group has the template, price and quota of on-demand VMs. */
   readonly market?: 'on-demand' | 'spot' | 'spot-first' | undefined;
 }
 
@@ -37,8 +45,6 @@ export interface Definition extends Pick<
   readonly offers: readonly VmOffer[];
   readonly modelHash: string;
 }
-
-export const SETTINGS = ['model', 'vmSizes', 'zones', 'market'];
 
 const absent = (why: string) => z.undefined(why).optional();
 const SHARED = 'every VM makes its own, so leave it out';
@@ -131,4 +137,17 @@ export function checkDefinition(owner: string, given: VmGroupDefinition): Defini
     ),
   );
   return { name, minSize, maxSize, owner, model, vmSizes, zones, offers, modelHash: hashOf(model) };
+}
+
+/**
+ * Checks `owner` and `groups` as `createAzureVmProvider` does, with no call to Azure.
+ *
+ * @throws CloudError `invalid-argument`, which names the group and the key.
+ */
+export function checkVmGroups(options: {
+  owner: string;
+  groups: readonly VmGroupDefinition[];
+}): void {
+  checkPlainGroups(options, Object.keys(GROUP.shape));
+  for (const group of options.groups) checkDefinition(options.owner, group);
 }

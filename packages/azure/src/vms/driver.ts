@@ -119,7 +119,7 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
     const names = machines.map(({ id }) => lastSegment(id));
     const { token } = await operateEach(machines, ({ id }) =>
       actOnVm(this.services, action, lastSegment(id), { groupId: this.id, signal }),
-    ).finally(() => this.#doubt(names));
+    ).finally(() => this.#fleet.inventory.doubt(names));
     // With the names, so that whichever process sees it end looks at their power.
     return { token: token && `${token}|${names.join(' ')}` };
   }
@@ -127,7 +127,7 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
   async poll(token: string, { signal }: DriverCall): Promise<PollResult> {
     const [links = '', names] = token.split('|');
     const result = await pollEach(this.services.arm, links, { groupId: this.id, signal });
-    if (result.status !== 'running') this.#doubt(names?.split(' ') ?? []);
+    if (result.status !== 'running') this.#fleet.inventory.doubt(names?.split(' ') ?? []);
     return result;
   }
 
@@ -144,7 +144,7 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
         groupOf(vm, this.#group.owner) === this.id.toLowerCase();
       if (isSame && failedLaunchOf(vm, services.config))
         await actOnVm(services, 'delete', name, request);
-      else this.#doubt([name]);
+      else this.#fleet.inventory.doubt([name]);
     });
   }
 
@@ -162,10 +162,6 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
       groupId: this.id,
       signal,
     });
-  }
-
-  #doubt(names: readonly string[]): void {
-    for (const name of names) this.#fleet.inventory.doubt(name);
   }
 
   #toMachine(vm: PlainVm, now: number): Machine {

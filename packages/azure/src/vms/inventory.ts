@@ -52,9 +52,9 @@ export class Inventory {
     this.#owner = owner;
   }
 
-  /** Its power or health may have changed. */
-  doubt(name: string): void {
-    this.#doubted.set(name.toLowerCase(), this.#visibleAt);
+  /** Their power or health may have changed. */
+  doubt(names: readonly string[]): void {
+    for (const name of names) this.#doubted.set(name.toLowerCase(), this.#visibleAt);
   }
 
   /** A lagging read would take this failed VM for the next one of its name. */

@@ -10,7 +10,7 @@ import type { Definition, VmOffer } from './definition.js';
 import { failedLaunchOf } from './failed-launch.js';
 import type { Inventory } from './inventory.js';
 import { type NewVm, vmBody, vmNameOf } from './new-vm.js';
-import { Trial } from './trial.js';
+import { outlast, Trial } from './trial.js';
 import { isKeyed, type UsedKeys } from './used-keys.js';
 import { createVm, type VmRequest } from './vm-calls.js';
 
@@ -37,6 +37,7 @@ async function launchVm(
   group: Definition,
   vm: NewVm,
   request: VmRequest,
+  awaitQuota: (() => Promise<void>) | undefined,
 ): Promise<Outcome> {
   const { name, location } = vm;
   const untried = new Set(
@@ -45,11 +46,16 @@ async function launchVm(
   let failure: Failure | undefined;
   let mayRepeat = true;
   for (let offer; (offer = stockOuts.bestFirst([...untried])[0]);) {
-    untried.delete(offer);
     const attempt = randomUUID();
     const reply = await createVm(services, name, vmBody(group, vm, offer, attempt), request).catch(
       toCloudError,
     );
+    if (awaitQuota && reply instanceof CloudError && reply.code === 'quota-exceeded') {
+      await awaitQuota();
+      awaitQuota = undefined;
+      continue;
+    }
+    untried.delete(offer);
     if (reply instanceof CloudError) {
       if (reply.effect !== 'none' || !hasRunOut(reply.code)) return { failure: reply };
       failure = reply;
@@ -83,12 +89,27 @@ async function isMade(services: Services, name: string, request: VmRequest): Pro
   );
 }
 
+/** A deleted VM holds its quota until it has gone. Its replacement waits, or it would fail or cost more. */
+function quotaFreed(
+  services: Services,
+  { snapshot, replacing = [] }: GroupCall,
+  request: VmRequest,
+): (() => Promise<void>) | undefined {
+  const replaced = new Set(replacing.map((id) => id.toLowerCase()));
+  const going = snapshot.machines.flatMap(({ id, state }) =>
+    state === 'deleting' && replaced.has(id.toLowerCase()) ? id : [],
+  );
+  let gone: Promise<void> | undefined;
+  return replaced.size > 0 ? () => (gone ??= outlast(services, going, request)) : undefined;
+}
+
 export async function launch(
   fleet: Fleet,
   group: Definition,
   count: number,
-  { snapshot, signal, writeId = randomUUID(), machineData: data }: GroupCall<AzureSnapshot>,
+  call: GroupCall<AzureSnapshot>,
 ): Promise<Accepted> {
+  const { snapshot, signal, writeId = randomUUID(), machineData: data } = call;
   const { services, usedKeys } = fleet;
   const { subscriptionId, resourceGroup } = services.config;
   const request = { groupId: group.name, signal };
@@ -98,13 +119,16 @@ export async function launch(
   const location = await services.catalogue.locationOf(snapshot.model, signal);
   if (isKeyed(writeId)) await usedKeys.assertUnused(writeId, resourceIdOf(names[0] ?? ''), signal);
 
+  // If nothing is launched, core waits instead, and holds up no other write.
+  const awaitQuota =
+    count > 1 || hasChoice(group) ? quotaFreed(services, call, request) : undefined;
   const machineIds: string[] = [];
   const failures: Failure[] = [];
   let token: string | undefined;
   const launchOne = async (name: string): Promise<Outcome> => {
     const found = isKeyed(writeId) && (await isMade(services, name, request).catch(toCloudError));
     if (found) return found === true ? {} : { failure: found };
-    return launchVm(fleet, group, { name, location, writeId, data }, request).catch(
+    return launchVm(fleet, group, { name, location, writeId, data }, request, awaitQuota).catch(
       (thrown: unknown) => ({
         failure: reviseError(toCloudError(thrown), { effect: 'unknown' }),
       }),

@@ -46,7 +46,7 @@ export function assertTagsFit(tags: Tags): void {
     if (!NAME.test(name))
       refuse(`a tag's name has 1 to 512 characters and none of <>%&\\?/, unlike ${quote(name)}`);
     if (/^nodegroups-/i.test(name)) refuse(`the tag ${quote(name)} is the library's`);
-    if (typeof value !== 'string' || value.length > LONGEST_VALUE)
-      refuse(`the tag ${quote(name)} must be text of at most ${LONGEST_VALUE} characters`);
+    if (value.length > LONGEST_VALUE)
+      refuse(`the tag ${quote(name)} may have at most ${LONGEST_VALUE} characters`);
   }
 }

@@ -4,6 +4,7 @@ import type { VirtualMachine } from '@azure/arm-compute';
 import type { CloudError, Failure } from '@nodegroups/core';
 import { hasRunOut } from '../arm/errors.js';
 import { conditionOf } from '../condition.js';
+import { departedVms } from '../departed.js';
 import { getVm } from '../get-vm.js';
 import type { Services } from '../services.js';
 import { failedLaunchOf } from './failed-launch.js';
@@ -15,6 +16,21 @@ const LOOK_PAUSE_MS = 5000;
 /** After this, a VM is left to its fate. */
 export const LONGEST_TRIAL_MS = 2 * 60_000;
 const LONGEST_DELETE_MS = 3 * 60_000;
+
+/** Waits until VMs that are being deleted have gone, or have had their time. */
+export async function outlast(
+  services: Services,
+  ids: readonly string[],
+  request: VmRequest,
+): Promise<void> {
+  const { clock } = services;
+  const left = new Set(ids);
+  for (const end = clock.now() + LONGEST_DELETE_MS; left.size > 0 && clock.now() < end;) {
+    await clock.sleep(LOOK_PAUSE_MS, request.signal);
+    for (const id of await departedVms(services, [...left], request).catch(() => []))
+      left.delete(id);
+  }
+}
 
 /** One VM that we have asked for. */
 export class Trial {

@@ -185,6 +185,33 @@ it('replaces a VM at the maximum, with a full quota', async () => {
   expect(vms()).toMatchObject([{ id: expect.not.stringMatching(ids[0]), state: 'running' }]);
 });
 
+it.each([
+  ['on-demand', { regionalVcpus: 6 }],
+  ['on-demand', { regionalVcpus: 8 }],
+  ['spot-first', { spotVcpus: 6 }],
+])('replaces several VMs at a full quota, in their market (%s, %j)', async (market, quota) => {
+  const { azure, clock, provider, group, ids, vms, settle } = await withVms(3, { market });
+  azure.catalogue.setQuota(quota);
+
+  await clock.run(group.deleteNodes(ids, { replace: true }));
+  await settle(provider);
+
+  const replacement = { state: 'running', spot: market !== 'on-demand' };
+  expect(vms()).toMatchObject([replacement, replacement, replacement]);
+  expect([group.targetSize, idsOf(azure.removals), looseParts(azure)]).toEqual([3, ids, []]);
+});
+
+it('can be out of capacity before its first VM', async () => {
+  const { azure, clock, provider, group, settle } = await runners();
+  azure.runOutOfCapacity('runners');
+  await group.increaseSize(1);
+  await settle(provider);
+  azure.restoreCapacity('runners');
+  await clock.run(group.increaseSize(1));
+  await settle(provider);
+  expect(group.nodes().map(({ failure }) => failure?.code)).toEqual(['out-of-capacity', undefined]);
+});
+
 it('finds a VM by its address, and hears of its eviction', async () => {
   const { azure, provider, group, ids, vms, settle } = await withVms(2, { market: 'spot' });
   const { instance } = await findInstance(provider, { address: vms()[1].address });

@@ -156,7 +156,8 @@ export class FakeAws {
 
   /**
    * Prepares for a group of plain instances. `machines`, `updateImage` and the stock-outs then take its
-   * name. Spread the result into the group's definition.
+   * name. Spread the result into the group's definition. As on EC2, each action has its rate limit, a write
+   * refuses an id that reads do not show yet, and a fleet spends its token even if it launches nothing.
    */
   addEc2Group({ name, ...data }: FakeEc2Group): { name: string; launchTemplate: { name: string } } {
     this.#assertFree(name);

@@ -127,8 +127,10 @@ export class Launcher {
     const listed = this.#world.records().flatMap(({ instances }) => instances);
     for (const instance of [...listed, ...starting])
       if (!isLeaving(instance)) this.#charge(instance, usage);
+    const holding = ['pending', 'running'];
+    if (this.#world.settings.shuttingDownHoldsQuota) holding.push('shutting-down');
     for (const instance of this.#world.plainInstances())
-      if (/pending|running/.test(instance.state)) this.#charge(instance, usage);
+      if (holding.includes(instance.state)) this.#charge(instance, usage);
     return usage;
   }
 

@@ -46,6 +46,8 @@ export interface FakeAwsSettings {
   repeatedTokenLaunches?: boolean;
   /** `LaunchInstances` raises the desired capacity by all that was asked, whatever came. */
   shortLaunchRaisesInFull?: boolean;
+  /** A plain instance counts against its quota until it has been terminated. */
+  shuttingDownHoldsQuota?: boolean;
 }
 
 export const ACCOUNT = '123456789012';
@@ -73,4 +75,5 @@ export const DEFAULT_SETTINGS: Required<FakeAwsSettings> = {
   replacesSurplus: false,
   repeatedTokenLaunches: false,
   shortLaunchRaisesInFull: false,
+  shuttingDownHoldsQuota: false,
 };

@@ -310,10 +310,9 @@ export class FakeAzure {
     this.#world.fleet.update(this.#vm(providerId), changes);
   }
 
-  /** Launches and starts are accepted, and then fail. */
+  /** Launches and starts are accepted, and then fail. Any name is taken, since a plain group may have no VM yet. */
   runOutOfCapacity(group: string, stockOut: AzureStockOut = {}): void {
-    this.#kindOf(group);
-    this.#world.fleet.stockOuts.set(group.toLowerCase(), stockOut);
+    this.#current.fleet.stockOuts.set(group.toLowerCase(), stockOut);
   }
 
   /** The same for the plain VMs of a size, a zone or a market. */
