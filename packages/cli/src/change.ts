@@ -19,6 +19,7 @@ import { nodeName } from './node-names.js';
 import { statusOf } from './node-status.js';
 import { type OutputFlags, outputOption } from './output/terminal.js';
 import { count, describeFailure, describePhase, oneLine, stopwatch } from './output/text.js';
+import { assertAllLaunched, isPlain, stayUntilShown } from './plain-groups.js';
 import { warningsAbout } from './warnings.js';
 
 export interface ChangeFlags extends OutputFlags, LockFlags {
@@ -143,6 +144,8 @@ export function makeChange(
     if (flags.output === 'text') terminal.line(oneLine(summary));
     else if (wait) terminal.note(summary);
 
+    const leavesEarly = isPlain(group) && !wait && !dryRun;
+    if (leavesEarly) await stayUntilShown(group, signal);
     session.follow();
     const result = wait ? await waitFor(provider, operation, { timeoutMs, signal }) : undefined;
     if ((wait || change.cancelsPlaceholders) && !dryRun)
@@ -151,5 +154,6 @@ export function makeChange(
       if (result?.status === 'done') terminal.line(`Done in ${elapsed()}.`);
     });
     if (result && result.status !== 'done') throw shortfallError(result, change);
+    if (leavesEarly) assertAllLaunched(group, operation);
   });
 }

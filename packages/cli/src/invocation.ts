@@ -52,8 +52,9 @@ export class Invocation {
       access.onEvent?.(event);
     };
     const { clock, signal } = this.host;
-    const options = { ...(await optionsFrom(this.flags)), ...access, onEvent, clock, signal };
-    const provider = await this.cloud.open(options, this.host);
+    const { flags, cloud } = this;
+    const given = await optionsFrom(flags, cloud.checkGroups);
+    const provider = await cloud.open({ ...given, ...access, onEvent, clock, signal }, this.host);
     try {
       return await use(provider);
     } finally {

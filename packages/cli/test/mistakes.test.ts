@@ -51,7 +51,7 @@ describe('a mistake gets one line', () => {
     [['--cloud-provider', '__proto__'], 2, 'there is no cloud provider "__proto__"'],
     [['--cloud-provider', './missing.js'], 1, '"./missing.js" is not a file'],
     [['--cloud-provider', 'metal'], 2, 'give --cloud-config'],
-    [['--cloud-provider', 'metal', '--simulate'], 2, 'only azure, aws and gce can be simulated'],
+    [['--cloud-provider', 'metal', '--simulate'], 2, 'gce can be simulated, not "metal"'],
     [['--simulate', '--cloud-config', 'azure.json'], 2, 'reads no --cloud-config'],
   ])('list %j', async (flags, exitCode, cause) => {
     expectOneLine(await nodegroups(['list', ...flags]), exitCode, cause);

@@ -9,13 +9,16 @@ import { FakeAws, FakeAzure, FakeGce } from '@nodegroups/testing';
 import { gceSignIn } from '../../../test/rigs/gce-sign-in.mjs';
 import { makeAuthority } from '../../grpc/test/support/certificates.js';
 import { scratchFile } from './support/command.js';
+import { GROUPS_FILES } from './support/plain.js';
 import { launch } from './support/process.js';
 
 const servers: { close(): Promise<void> }[] = [];
 afterEach(() => Promise.all(servers.splice(0).map((server) => server.close())));
 
-const runner = (flags: string[], env: Record<string, string>) => (command: string) =>
-  launch([...flags, '--nodes', '0:5:web', ...command.split(' ')], env).exited;
+const runner =
+  (flags: string[], env: Record<string, string>) =>
+  (command: string, groups = ['--nodes', '0:5:web']) =>
+    launch([...flags, ...groups, ...command.split(' ')], env).exited;
 
 async function onAzure({ secret = 'right', keys = {}, variables = {} } = {}) {
   const cloud = new FakeAzure();
@@ -111,6 +114,23 @@ describe.each([
     expect(await run('grow web 2')).toMatchObject({ code: 0, stderr: '' });
     expect(cloud.capacity('web')).toBe(4);
   });
+});
+
+it.each([
+  ['azure-vms', onAzure],
+  ['ec2', onAws],
+])('%s signs in as its cloud does, and needs its groups file', async (name, setUp) => {
+  const { cloud, run } = await setUp();
+  cloud.addEc2Group?.({ name: 'runners' });
+  const chosen = ['--cloud-provider', name];
+  const groups = ['--groups', scratchFile('groups.yaml', GROUPS_FILES[name])];
+
+  expect((await run('list', chosen)).stderr).toContain('give --groups');
+  expect(await run('grow runners 2', [...chosen, ...groups])).toMatchObject({
+    code: 0,
+    stderr: '',
+  });
+  expect(cloud.machines('runners')).toHaveLength(2);
 });
 
 it('reaches AWS through HTTPS_PROXY', async () => {

@@ -117,11 +117,15 @@ export function addDelete(program: Command, invocation: Invocation): void {
     .argument('[node...]', `${NODE_HELP}; with --drain, Node names too`)
     .option('--unfilled', 'also cancel the placeholders that the cloud has not filled')
     .addOption(
-      new Option('--replace', 'keep the target, so that new machines take their place').conflicts(
-        'unfilled',
-      ),
+      new Option(
+        '--replace',
+        'keep the target, so that new machines take their place; allowed at the minimum',
+      ).conflicts('unfilled'),
     )
-    .option('--unless-protected', 'pass over protected machines')
+    .option(
+      '--unless-protected',
+      'pass over protected machines, and name them: in JSON, as passedOver',
+    )
     .option('--force', "go below the group's minimum");
   addDrainFlags(addChangeFlags(command)).action(
     (groupId: string, names: string[], flags: DeleteFlags) => {

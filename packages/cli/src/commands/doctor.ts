@@ -41,10 +41,20 @@ async function doctor(invocation: Invocation, flags: OutputFlags): Promise<void>
   if (problem.length > 0) throw new CloudError('invalid-config', `found ${tally}`);
 }
 
+const DETAILS = `
+Findings:
+  problem  A bad config or credentials, a group that is missing or unreadable, no template (as for
+           an unknown instance type), failed launches. The exit code is then 1.
+  warning  Bounds that disagree, a maximum that quota cannot reach, malformed tags, settings under
+           which the cloud removes machines by itself, settings that weaken a guarantee or are
+           ignored, missing rights.
+  note     Why discovery passed a group over.`;
+
 export function addDoctor(program: Command, invocation: Invocation): void {
   program
     .command('doctor')
     .description('say what is wrong with the set-up, and how to mend it')
+    .addHelpText('after', DETAILS)
     .addOption(outputOption())
     .action((flags: OutputFlags) => doctor(invocation, flags));
 }

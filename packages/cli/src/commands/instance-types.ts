@@ -86,7 +86,7 @@ export function addInstanceTypes(program: Command, invocation: Invocation): void
     .description("list the cloud's instance types; it needs no account")
     .argument('[text]', 'only those whose name holds this', '')
     .option('--available', 'ask the cloud which ones this region and account can launch')
-    .option('--prices', 'ask the cloud for on-demand Linux prices')
+    .option('--prices', `ask the cloud for on-demand Linux prices, of ${MOST_PRICES} types at most`)
     .addOption(outputOption())
     .action(async (text: string, flags: InstanceTypesFlags) => {
       const rows = await findTypes(invocation, text, flags);

@@ -53,11 +53,28 @@ async function rowsOf({ terminal, signal }: Invocation, group: NodeGroup): Promi
   }));
 }
 
+const DETAILS = `
+A column appears only if some machine has a value for it. With its key in JSON:
+  AGE       createdAt         the time since it was made; in JSON, ms since 1970
+  HOSTNAME  hostname
+  ADDRESS   privateAddresses  the first private one
+  TYPE      machineType
+  ZONE, SPOT, PROTECTED       zone, spot, protected
+  OUTDATED  outdated          it was not built from the group's present template or model
+  POWER     power             stopping, off or starting
+  HEALTH    healthy           unhealthy, by the cloud's own checks
+  NOTICE    notice            what the cloud has announced for it, and how soon
+  REASON    failure           why it could not be launched
+
+JSON also has the provider id, the image and the tags. Some details take further calls. If those
+fail, the rest is listed, with a warning that names any missing right.`;
+
 export function addNodes(program: Command, invocation: Invocation): void {
   const { terminal, host } = invocation;
   program
     .command('nodes')
     .description("list a group's machines")
+    .addHelpText('after', DETAILS)
     .argument('<group>', "the group's name")
     .addOption(outputOption())
     .action((groupId: string, flags: OutputFlags) => {

@@ -137,10 +137,26 @@ async function roll(
   if (failure) throw errorOf(failure);
 }
 
+const DETAILS = `
+With no names it takes every machine, oldest first. It passes over, with a warning, those that are
+protected, stopped, on standby or still starting. Name a protected or stopped machine to have it
+replaced by one that runs.
+
+The surge must fit under the maximum. A group at its maximum needs --max-unavailable 1 or more.
+With --drain, it waits up to 15 minutes for each new Node to be Ready, and drains each old one.
+-o json gives passedOver, and a result with the provider ids replaced and left, and any failure.
+
+Run again after a kill, it replaces:
+  with --outdated  what is still outdated. If nothing is, it restores the size and removes its mark.
+  with names       those still there. It warns of an unknown name, which may have been replaced.
+  with neither     every machine, and last the first run's new ones. With --drain it passes over
+                   those whose Node is not Ready.`;
+
 export function addRoll(program: Command, invocation: Invocation): void {
   const command = program
     .command('roll')
     .description('replace machines a few at a time, and end at the same size')
+    .addHelpText('after', DETAILS)
     .argument('<group>', "the group's name")
     .argument('[node...]', `${NODE_HELP}; all machines by default`)
     .option('--outdated', "only those not built from the group's present template or model")

@@ -103,13 +103,28 @@ async function verify(invocation: Invocation, name: string, flags: VerifyFlags):
   );
 }
 
+const DETAILS = `
+Outcomes:
+  confirmed  The cloud did as assumed.
+  refuted    It did not. The assumption's row in the manual says what follows from that.
+  untested   This group, or these rights, cannot show it. The line says why.
+  failed     The check met an error or ran out of time, which ends the run.
+
+It exits with 1 if a check is refuted or failed, or the group is not left empty. It refuses a group
+with machines or a target above 0, and on AWS one whose Launch or Terminate is suspended.
+
+On a spot group, an eviction can fail a check. Azure's assumptions take a Flexible scale set and a
+VMs pool between them. AWS shows short-launch-adds-no-target only if a zone has no instance to give.
+AWS's replacement for one of its instances counts as its own, if it may read the group's activities.`;
+
 export function addVerify(program: Command, invocation: Invocation): void {
   program
     .command('verify')
     .description('test what the library assumes of your cloud, on an empty scratch group')
+    .addHelpText('after', DETAILS)
     .argument('<group>', "the group's name; machines are started in it, and deleted again")
-    .option('--yes', 'start the machines without asking')
-    .addOption(timeoutOption('how long each wait for machines may take'))
+    .option('--yes', 'start the machines without asking; needed where there is no terminal')
+    .addOption(timeoutOption('how long each wait for machines may take, also that of the clean-up'))
     .addOption(outputOption())
     .action((name: string, flags: VerifyFlags) => verify(invocation, name, flags));
 }

@@ -6,6 +6,9 @@ import { looksLikePath, openModule } from './module.js';
 
 const CHOICES = `${[...CLOUDS.keys()].join(', ')}, or the path of a module, such as ./provider.js`;
 
+const namesWith = (ability: keyof Cloud): string =>
+  [...CLOUDS].flatMap(([name, cloud]) => (cloud[ability] ? name : [])).join(', ');
+
 function cloudNamed(name: string | undefined): Cloud {
   if (name === undefined) throw misuse(`give --cloud-provider (${CHOICES}), or try --simulate`);
   if (looksLikePath(name)) return { open: (options) => openModule(name, options) };
@@ -18,6 +21,8 @@ function cloudNamed(name: string | undefined): Cloud {
 export function chooseCloud(flags: ProviderFlags): Cloud {
   const { simulate, cloudProvider = simulate ? 'azure' : undefined, cloudConfig } = flags;
   const cloud = cloudNamed(cloudProvider);
+  if (flags.groups !== undefined && !cloud.checkGroups && CLOUDS.has(cloudProvider ?? ''))
+    throw misuse(`--groups is for ${namesWith('checkGroups')}, not ${cloudProvider}`);
   const refused = cloud.refuses?.find((name) => flags[name] !== undefined);
   if (refused) {
     const flag = refused.replaceAll(/[A-Z]/g, '-$&').toLowerCase();
@@ -25,7 +30,7 @@ export function chooseCloud(flags: ProviderFlags): Cloud {
   }
   if (!simulate) return cloud;
   if (!cloud.simulate)
-    throw misuse(`only azure, aws and gce can be simulated, not ${quote(cloudProvider)}`);
+    throw misuse(`only ${namesWith('simulate')} can be simulated, not ${quote(cloudProvider)}`);
   if (cloudConfig !== undefined)
     throw misuse('--simulate reads no --cloud-config: drop one of them');
   return { ...cloud, open: cloud.simulate };

@@ -4,6 +4,7 @@ import type { Host } from '../host.js';
 import { misuse } from '../mistake.js';
 import type { Route } from '../serve/http.js';
 import type { ProviderFlags } from './flags.js';
+import type { GroupsFile } from './groups-file.js';
 import type { OpenOptions } from './options.js';
 
 export interface InstanceTypeRow {
@@ -17,6 +18,8 @@ export interface InstanceTypeRow {
 export interface Cloud {
   readonly open: (options: OpenOptions, host: Host) => Promise<CloudProvider>;
   readonly simulate?: (options: OpenOptions) => Promise<CloudProvider>;
+  /** Present if the groups are defined in `--groups`. */
+  readonly checkGroups?: (file: GroupsFile) => Promise<void>;
   /** Known without a call to the cloud. */
   readonly instanceTypes?: () => Promise<InstanceTypeRow[]>;
   /** What `serve` answers besides its own routes. */
@@ -31,16 +34,38 @@ export interface Cloud {
 
 const ONLY_AWS = ['prefixDelegation', 'customNetworking', 'memoryOverhead', 'growth'] as const;
 
+const NAMING_GROUPS = ['nodes', 'nodeGroupAutoDiscovery'] as const;
+
+function withGroups({ owner, groups, ...options }: OpenOptions) {
+  if (owner === undefined || groups === undefined)
+    throw misuse('this provider needs the file that defines its groups: give --groups');
+  return { ...options, owner, groups };
+}
+
+async function onAzure<T extends OpenOptions>(
+  { cloudConfig: path, templates, ...options }: T,
+  host: Host,
+) {
+  // As the variable, so that it beats the file and sets the default for overlay networks too.
+  const env = {
+    ...host.env,
+    ...(templates?.maxPods && { AZURE_MAX_PODS: String(templates.maxPods) }),
+  };
+  const { loadAzureConfig } = await import('@nodegroups/azure');
+  return { ...options, config: await loadAzureConfig({ path, env }) };
+}
+
+async function onAws<T extends OpenOptions>({ cloudConfig: path, ...options }: T, { env }: Host) {
+  // AWS's SDK for Go heeds HTTPS_PROXY and NO_PROXY by itself, and that for JavaScript does not.
+  const base = { requestHandler: { httpsAgent: { proxyEnv: env } } };
+  if (path === undefined) return { ...options, clientConfig: base };
+  const { loadCloudConfig, toClientConfig } = await import('@nodegroups/aws/cloud');
+  return { ...options, clientConfig: await toClientConfig(await loadCloudConfig(path), base) };
+}
+
 const azure: Cloud = {
-  async open({ cloudConfig: path, templates, ...options }, host) {
-    // As the variable, so that it beats the file and sets the default for overlay networks too.
-    const env = {
-      ...host.env,
-      ...(templates?.maxPods && { AZURE_MAX_PODS: String(templates.maxPods) }),
-    };
-    const { createAzureProvider, loadAzureConfig } = await import('@nodegroups/azure');
-    return createAzureProvider({ ...options, config: await loadAzureConfig({ path, env }) });
-  },
+  open: async (options, host) =>
+    (await import('@nodegroups/azure')).createAzureProvider(await onAzure(options, host)),
   simulate: async (options) => (await import('../simulation/azure.js')).simulateAzure(options),
   async instanceTypes() {
     const { instanceTypes } = await import('@nodegroups/azure');
@@ -56,16 +81,20 @@ const azure: Cloud = {
   unchecked: 'Deny assignments, locks and policies are not checked.',
 };
 
-const aws: Cloud = {
-  async open({ cloudConfig: path, ...options }, { env }) {
-    const { createAwsProvider } = await import('@nodegroups/aws');
-    // AWS's SDK for Go heeds HTTPS_PROXY and NO_PROXY by itself, and that for JavaScript does not.
-    const base = { requestHandler: { httpsAgent: { proxyEnv: env } } };
-    if (path === undefined) return createAwsProvider({ ...options, clientConfig: base });
-    const { loadCloudConfig, toClientConfig } = await import('@nodegroups/aws/cloud');
-    const clientConfig = await toClientConfig(await loadCloudConfig(path), base);
-    return createAwsProvider({ ...options, clientConfig });
+const azureVms: Cloud = {
+  ...azure,
+  async open(options, host) {
+    const { createAzureVmProvider } = await import('@nodegroups/azure/vms');
+    return createAzureVmProvider(await onAzure(withGroups(options), host));
   },
+  simulate: async (options) => (await import('../simulation/azure.js')).simulateAzureVms(options),
+  checkGroups: async (file) => (await import('@nodegroups/azure/vms')).checkVmGroups(file),
+  refuses: [...ONLY_AWS, ...NAMING_GROUPS],
+};
+
+const aws: Cloud = {
+  open: async (options, host) =>
+    (await import('@nodegroups/aws')).createAwsProvider(await onAws(options, host)),
   simulate: async (options) => (await import('../simulation/aws.js')).simulateAws(options),
   async instanceTypes() {
     const { instanceTypes } = await import('@nodegroups/aws');
@@ -79,6 +108,17 @@ const aws: Cloud = {
   },
   unchecked:
     "The right to write is not checked, nor the scale-in guard's rights, which Cluster Autoscaler's IAM policy lacks.",
+};
+
+const ec2: Cloud = {
+  async open(options, host) {
+    const { createEc2Provider } = await import('@nodegroups/aws/ec2');
+    return createEc2Provider(await onAws(withGroups(options), host));
+  },
+  simulate: async (options) => (await import('../simulation/aws.js')).simulateEc2(options),
+  checkGroups: async (file) => (await import('@nodegroups/aws/ec2')).checkEc2Groups(file),
+  instanceTypes: aws.instanceTypes,
+  refuses: ['growth', ...NAMING_GROUPS],
 };
 
 const gce: Cloud = {
@@ -104,5 +144,5 @@ const metal: Cloud = {
 };
 
 export const CLOUDS: ReadonlyMap<string, Cloud> = new Map(
-  Object.entries({ azure, aws, gce, metal }),
+  Object.entries({ azure, 'azure-vms': azureVms, aws, ec2, gce, metal }),
 );

@@ -3,10 +3,12 @@ import { CloudError, type PriceTable, type ProviderOptions } from '@nodegroups/c
 import { isRecord, quote, readDataFile } from '@nodegroups/core/driver';
 import type { PhaseProgress } from '@nodegroups/metal';
 import type { ProviderFlags } from './flags.js';
+import { type GroupsFile, readGroupsFile } from './groups-file.js';
 
 export interface OpenOptions
   extends
     ProviderOptions,
+    Partial<GroupsFile>,
     Pick<AwsProviderOptions, 'templates' | 'readLagMs' | 'growth' | 'checkPermissions'> {
   /** The path that `--cloud-config` gave. */
   readonly cloudConfig?: string;
@@ -30,7 +32,10 @@ function givenOf<T extends object>(options: T): Partial<T> {
   ) as Partial<T>;
 }
 
-export async function optionsFrom(flags: ProviderFlags): Promise<OpenOptions> {
+export async function optionsFrom(
+  flags: ProviderFlags,
+  checkGroups?: (file: GroupsFile) => Promise<void>,
+): Promise<OpenOptions> {
   const { cloudConfig, nodes, nodeGroupAutoDiscovery: autoDiscovery, priceTable } = flags;
   const prices = priceTable === undefined ? undefined : await readPriceTable(priceTable);
   const { maxPods, prefixDelegation, customNetworking, memoryOverhead, readLag, growth } = flags;
@@ -40,6 +45,7 @@ export async function optionsFrom(flags: ProviderFlags): Promise<OpenOptions> {
     nodes,
     autoDiscovery,
     prices,
+    ...(flags.groups !== undefined && (await readGroupsFile(flags.groups, checkGroups))),
     ...givenOf({ readLagMs: readLag, growth }),
     ...(Object.keys(templates).length > 0 && { templates }),
   };

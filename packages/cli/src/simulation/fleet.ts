@@ -1,4 +1,9 @@
-import { type NodeGroupSpec, parseNodeGroupSpec, type ProviderOptions } from '@nodegroups/core';
+import {
+  type CloudProvider,
+  type NodeGroupSpec,
+  parseNodeGroupSpec,
+  type ProviderOptions,
+} from '@nodegroups/core';
 
 export const MACHINES = {
   general: { azure: 'Standard_D4s_v5', aws: 'm5.xlarge', gce: 'e2-standard-4' },
@@ -19,7 +24,7 @@ export const BOOT_MS = 3000;
 const LARGEST_START = 1000;
 
 /** Something for each command to show: quota stops `gpu` early, and `scarce` never gets a machine. */
-const FLEET: readonly SimulatedGroup[] = [
+export const FLEET: readonly SimulatedGroup[] = [
   { name: 'web', kind: 'general', minSize: 1, size: 3, maxSize: 10, isOutdated: true },
   { name: 'batch', kind: 'spot', minSize: 0, size: 2, maxSize: 20 },
   { name: 'gpu', kind: 'gpu', minSize: 0, size: 0, maxSize: 8 },
@@ -56,4 +61,16 @@ export function planFleet({ nodes, autoDiscovery }: ProviderOptions) {
   }
   const wholeFleet = FLEET.map(({ minSize, maxSize, name }) => `${minSize}:${maxSize}:${name}`);
   return { groups: [...groups.values()], nodes: nodes ?? (autoDiscovery ? [] : wholeFleet) };
+}
+
+export const OWNER = 'simulated';
+
+/** Plain groups get their first machines as any others. The key gives them the same names in every run. */
+export async function launchFleet(opening: Promise<CloudProvider>): Promise<void> {
+  const provider = await opening;
+  for (const { name, size } of FLEET.filter((group) => group.size > 0)) {
+    const machines = Array.from({ length: size }, () => ({}));
+    await provider.nodeGroup(name).launch?.(machines, { key: OWNER });
+  }
+  await provider.cleanup();
 }

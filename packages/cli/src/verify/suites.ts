@@ -1,5 +1,6 @@
 import { CloudError, type CloudProvider, type NodeGroup } from '@nodegroups/core';
 import { quote } from '@nodegroups/core/driver';
+import { isPlain } from '../plain-groups.js';
 import type { PlanSuite, Suite } from './check.js';
 
 /** By the provider's name. Each loads its SDK only when it is chosen. */
@@ -12,8 +13,8 @@ const SUITES = new Map<string, () => Promise<PlanSuite>>([
 export async function suiteFor(provider: CloudProvider, group: NodeGroup): Promise<Suite> {
   const plan = await SUITES.get(provider.name)?.();
   if (plan) return plan(provider, group);
-  throw new CloudError(
-    'unsupported',
-    `verify has checks for ${[...SUITES.keys()].join(', ')}, and none for ${quote(provider.name)}`,
-  );
+  const message = isPlain(group)
+    ? `verify does not apply to ${provider.name}: it tests how a cloud keeps a group's target, and plain machines have none`
+    : `verify has checks for ${[...SUITES.keys()].join(', ')}, and none for ${quote(provider.name)}`;
+  throw new CloudError('unsupported', message);
 }
