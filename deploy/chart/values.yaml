@@ -1,9 +1,13 @@
-# azure, aws, gce, or the path of a provider module in the image.
+# azure, azure-vms, aws, ec2, gce, or the path of a provider module in the image.
 cloudProvider: ''
 # As --nodes: "min:max:name".
 nodes: []
 # As --node-group-auto-discovery.
 autoDiscovery: []
+# Instead, on ec2 and azure-vms: what the file for --groups holds. It goes in a ConfigMap, so put no
+# secret in it.
+owner: ''
+groups: []
 # A Secret that holds the file for --cloud-config, such as azure.json. It is read at the start.
 cloudConfig:
   secretName: ''

@@ -46,7 +46,7 @@ Over externalgrpc, Cluster Autoscaler compares groups without knowing their clou
 labels by which a cloud's similar groups differ, and which its own comparison overlooks.
 */}}
 {{- define "nodegroups.balancingLabels" -}}
-aws:
+aws: &aws
   - alpha.eksctl.io/instance-id
   - alpha.eksctl.io/nodegroup-name
   - eks.amazonaws.com/nodegroup
@@ -54,7 +54,8 @@ aws:
   - lifecycle
   - topology.ebs.csi.aws.com/zone
   - topology.k8s.aws/zone-id
-azure:
+ec2: *aws
+azure: &azure
   - agentpool
   - kubernetes.azure.com/agentpool
   - kubernetes.azure.com/consolidated-additional-properties
@@ -72,6 +73,7 @@ azure:
   - aks-managed-operationID
   - aks-managed-poolName
   - aks-managed-resourceNameSuffix
+azure-vms: *azure
 gce:
   - topology.gke.io/zone
 {{- end }}
@@ -95,11 +97,11 @@ gce:
 
 {{- define "nodegroups.serverArguments" -}}
 {{- $moved := (include "nodegroups.extraArguments" . | fromJson).groups }}
-{{- if not (or .Values.nodes .Values.autoDiscovery $moved) }}
-{{- fail "set nodes or autoDiscovery: there is no group to scale" }}
+{{- if not (or .Values.nodes .Values.autoDiscovery .Values.groups $moved) }}
+{{- fail "set nodes or autoDiscovery, or groups for plain machines: there is no group to scale" }}
 {{- end -}}
 - serve
-- {{ required "set cloudProvider to azure, aws, gce or the path of a module" .Values.cloudProvider | print "--cloud-provider=" | include "nodegroups.literal" }}
+- {{ required "set cloudProvider to azure, azure-vms, aws, ec2, gce or the path of a module" .Values.cloudProvider | print "--cloud-provider=" | include "nodegroups.literal" }}
 - --address={{ include "nodegroups.grpcAddress" . }}
 - --http-address=0.0.0.0:8087
 {{- $bounds := "^(--nodes=)?[0-9]+:[0-9]+:" }}
@@ -123,6 +125,9 @@ gce:
 - --cloud-config=/etc/nodegroups/cloud-config
 {{- else if .Values.cloudConfigPath }}
 - {{ print "--cloud-config=" .Values.cloudConfigPath | include "nodegroups.literal" }}
+{{- end }}
+{{- if .Values.groups }}
+- --groups=/etc/nodegroups-groups/groups.json
 {{- end }}
 {{- range $name, $value := .Values.provider }}
 {{- if eq $name "readLagMs" }}

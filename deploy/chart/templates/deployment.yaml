@@ -21,8 +21,11 @@ spec:
     metadata:
       labels: {{ merge (include "nodegroups.selector" . | fromYaml) (.Values.podLabels | default dict) | toJson }}
       annotations:
-        # The client reads its config once, so a change must replace the pods.
+        # Each program reads its config once, so a change must replace the pods.
         nodegroups/client-config: {{ print (include "nodegroups.clientConfig" .) $tls | sha256sum | quote }}
+        {{- if .Values.groups }}
+        nodegroups/groups: {{ pick .Values "owner" "groups" | toJson | sha256sum | quote }}
+        {{- end }}
         {{- with .Values.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       serviceAccountName: {{ include "nodegroups.serviceAccount" . }}
@@ -73,6 +76,9 @@ spec:
           volumeMounts:
             {{- if (.Values.cloudConfig).secretName }}
             - { name: cloud-config, mountPath: /etc/nodegroups, readOnly: true }
+            {{- end }}
+            {{- if .Values.groups }}
+            - { name: client-config, mountPath: /etc/nodegroups-groups, readOnly: true }
             {{- end }}
             {{- include "nodegroups.sharedMounts" . | nindent 12 }}
       containers:

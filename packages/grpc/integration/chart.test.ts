@@ -103,6 +103,23 @@ it('gives the server arguments that it accepts, a probe that it answers and righ
   expect(leases.items).toHaveLength(1);
 });
 
+it('gives the server its groups of plain machines', async () => {
+  const groups = [{ name: 'runners', minSize: 0, maxSize: 5, launchTemplate: { name: 'runner' } }];
+  const values = { ...LEAST_VALUES, cloudProvider: 'ec2', nodes: [], owner: 'ci', groups };
+  const { spec } = await install(plane, 'plain', values);
+  const [sidecar] = spec.initContainers;
+  const [{ name, mountPath }] = sidecar.volumeMounts;
+  const { configMap } = spec.volumes.find((volume) => volume.name === name);
+  const path = `/api/v1/namespaces/plain/configmaps/${configMap.name}`;
+  const { data } = await plane.request('GET', path);
+  const mounted = { [`${mountPath}/groups.json`]: data['groups.json'] };
+
+  const client = connect(await startSidecar(plane, 'plain', sidecar, mounted));
+  afterThisTest(() => client.close());
+  expect(await client.groupIds()).toEqual(['runners']);
+  expect(spec.containers[0].args).toContain('--balancing-ignore-label=lifecycle');
+});
+
 it.each([
   [{ cloudProvider: '' }, 'set cloudProvider'],
   [{ nodes: [] }, 'set nodes or autoDiscovery'],
