@@ -4,7 +4,7 @@ import { reviseError, type StockOuts, toCloudError } from '@nodegroups/core/driv
 import pMap from 'p-map';
 import { hasRunOut } from '../arm/errors.js';
 import { getVm } from '../get-vm.js';
-import { providerIdOf } from '../provider-id.js';
+import { lastSegment, providerIdOf } from '../provider-id.js';
 import type { AzureSnapshot, Services } from '../services.js';
 import type { Definition, VmOffer } from './definition.js';
 import { failedLaunchOf } from './failed-launch.js';
@@ -97,7 +97,7 @@ function quotaFreed(
 ): (() => Promise<void>) | undefined {
   const replaced = new Set(replacing.map((id) => id.toLowerCase()));
   const going = snapshot.machines.flatMap(({ id, state }) =>
-    state === 'deleting' && replaced.has(id.toLowerCase()) ? id : [],
+    state === 'deleting' && replaced.has(id.toLowerCase()) ? lastSegment(id) : [],
   );
   let gone: Promise<void> | undefined;
   return replaced.size > 0 ? () => (gone ??= outlast(services, going, request)) : undefined;

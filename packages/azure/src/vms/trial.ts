@@ -4,7 +4,6 @@ import type { VirtualMachine } from '@azure/arm-compute';
 import type { CloudError, Failure } from '@nodegroups/core';
 import { hasRunOut } from '../arm/errors.js';
 import { conditionOf } from '../condition.js';
-import { departedVms } from '../departed.js';
 import { getVm } from '../get-vm.js';
 import type { Services } from '../services.js';
 import { failedLaunchOf } from './failed-launch.js';
@@ -17,19 +16,22 @@ const LOOK_PAUSE_MS = 5000;
 export const LONGEST_TRIAL_MS = 2 * 60_000;
 const LONGEST_DELETE_MS = 3 * 60_000;
 
-/** Waits until VMs that are being deleted have gone, or have had their time. */
+/** Waits until the deletes of these VMs have ended, well or not, or have had their time. */
 export async function outlast(
   services: Services,
-  ids: readonly string[],
+  names: readonly string[],
   request: VmRequest,
 ): Promise<void> {
   const { clock } = services;
-  const left = new Set(ids);
-  for (const end = clock.now() + LONGEST_DELETE_MS; left.size > 0 && clock.now() < end;) {
-    await clock.sleep(LOOK_PAUSE_MS, request.signal);
-    for (const id of await departedVms(services, [...left], request).catch(() => []))
-      left.delete(id);
-  }
+  const end = clock.now() + LONGEST_DELETE_MS;
+  const isGoing = (name: string): Promise<boolean> =>
+    getVm(services, name, request).then(
+      (vm) => vm?.provisioningState === 'Deleting',
+      () => true,
+    );
+  for (const name of names)
+    while (clock.now() < end && (await isGoing(name)))
+      await clock.sleep(LOOK_PAUSE_MS, request.signal);
 }
 
 /** One VM that we have asked for. */

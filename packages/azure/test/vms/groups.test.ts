@@ -201,6 +201,18 @@ it.each([
   expect([group.targetSize, idsOf(azure.removals), looseParts(azure)]).toEqual([3, ids, []]);
 });
 
+it('replaces no more than a failed delete leaves quota for, and does not wait that out', async () => {
+  const { azure, clock, group, ids, vms } = await withVms(2);
+  azure.catalogue.setQuota({ regionalVcpus: 4 });
+  azure.spoilNextDelete('failed');
+  const began = clock.now();
+
+  const { instanceIds } = await clock.run(group.deleteNodes(ids, { replace: true }));
+
+  expect(idsOf(vms())).toEqual([ids[0], ...instanceIds]);
+  expect([instanceIds.length, clock.now() - began < 60_000]).toEqual([1, true]);
+});
+
 it('can be out of capacity before its first VM', async () => {
   const { azure, clock, provider, group, settle } = await runners();
   azure.runOutOfCapacity('runners');
