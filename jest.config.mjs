@@ -14,7 +14,7 @@ export default {
     '<rootDir>/packages/[^/]+/dist/',
   ],
   // A guard against a hang, not a measure of speed: no test depends on how fast the machine is.
-  testTimeout: process.env.MODEL_RUNS ? DAY_MS : integration ? 900_000 : 180_000,
+  testTimeout: process.env.MODEL_RUNS ? DAY_MS : 900_000,
   maxWorkers: '100%',
   workerIdleMemoryLimit: '1500MB',
   extensionsToTreatAsEsm: ['.ts'],

@@ -68,6 +68,7 @@ const TASKS = {
 };
 
 export function perform(task, args) {
-  installAndBuild();
+  // Two tasks that run side by side must not both install.
+  if (!process.env.NODEGROUPS_IS_BUILT) installAndBuild();
   TASKS[task](args);
 }
