@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, expect, it } from '@jest/globals';
 import { CloudError, replaceNodes } from '@nodegroups/core';
+import { NO_STOCK } from './memory/group.js';
 import { idsOf, type Scene, setUp } from './memory/set-up.js';
 
 const HOUR_MS = 3_600_000;
@@ -302,6 +303,16 @@ describe('a roll', () => {
       expect((await roll({ dryRun })).failure?.message).toBe('cannot roll "a": an upgrade runs');
     expect(cloud.writes).toEqual([]);
   });
+
+  it.each(['cannotGrow', 'cannotShrink', 'cannotRemove'])(
+    'gives the reason of a group that %s',
+    async (fact) => {
+      const { roll, cloud } = await setUpRoll({
+        prepare: (a) => (a.extras = { [fact]: NO_STOCK }),
+      });
+      expect([(await roll()).failure?.cloudCode, cloud.writes]).toEqual(['NoStock', []]);
+    },
+  );
 
   it('goes on with a warning where it may not mark the group', async () => {
     const { roll, cloud, eventsOf } = await setUpRoll();

@@ -46,10 +46,13 @@ export function rollingOf(group: GroupRunner): Rolling {
       namedMembers({ model: group.model, env, ...membership }, judged);
     },
     whyNot: async (signal) =>
-      driver.whyNotRoll &&
-      group.call('whyNotRoll', signal, async (call) =>
-        driver.whyNotRoll?.({ ...call, snapshot: group.snapshot }),
-      ),
+      group.snapshot.cannotGrow ??
+      group.snapshot.cannotShrink ??
+      group.snapshot.cannotRemove ??
+      (driver.whyNotRoll &&
+        group.call('whyNotRoll', signal, async (call) =>
+          driver.whyNotRoll?.({ ...call, snapshot: group.snapshot }),
+        )),
     mark() {
       const { write } =
         unreadWrites(group.model).findLast((it) => it.write.kind === 'mark' && !it.inDoubt) ?? {};
