@@ -253,8 +253,10 @@ export class Auditor {
 
     account.raised += to - from;
     if ([...account.holds].some(({ size }) => to <= size)) return;
-    if (this.adapter.addsToTarget && isRaced) return;
-    this.require(to <= maxSize, `${write}, above its maximum`);
+    this.require(
+      to <= maxSize || (this.adapter.addsToTarget === true && isRaced),
+      `${write}, above its maximum`,
+    );
     let cores = 0;
     for (const [id, { size }] of this.#accounts)
       cores += coresEach.get(id)! * (id === groupId ? size : Math.min(size, this.sizeOf(id)));
