@@ -260,6 +260,23 @@ describe('a roll', () => {
     expect([failure?.message, real.ids]).toEqual([expect.stringMatching(/no agent$/), ids]);
   });
 
+  it('keeps the replacement of a machine that a killed roll may have drained', async () => {
+    const { roll, real, ids, provider, clock, start } = await setUpRoll();
+    await clock.advance(HOUR_MS);
+    await roll({ retire: () => provider.cleanup() }).catch(() => {});
+    const later = await start();
+    const controller = new AbortController();
+    const ready = async () => controller.abort();
+    const retired: string[] = [];
+    const retire = async ({ id }) => void retired.push(id);
+    await expect(roll({ ready, retire, signal: controller.signal }, later)).rejects.toThrow(
+      '"a" is left with 1 more',
+    );
+    expect([retired, real.ids.length]).toEqual([[], 4]);
+    expect(await roll({}, later)).toEqual({ replaced: ids, left: [] });
+    expect(real.ids).toHaveLength(3);
+  });
+
   it('replaces a new machine that is evicted during the drain', async () => {
     const { roll, real, ids } = await setUpRoll();
     await roll({ retire: async () => real.remove(real.ids[3], 'outside') }, undefined, [ids[0]]);

@@ -82,9 +82,11 @@ export class Roll {
     if (!record) return undefined;
     await lookout.look();
     if (surge.recount() === 'taken') return undefined;
-    // A machine that has been drained, and is still there, needs its replacement.
-    const drained = this.left.filter((it) => this.#service.standingOf(it) === 'retired');
-    await surge.giveBack(drained.length, lookout, this.#service);
+    // A machine that may have been drained, and is still there, needs its replacement.
+    const willing = this.left.filter(({ id }) => !this.kept.has(id));
+    const drained = willing.filter((it) => this.#service.standingOf(it) === 'retired');
+    const needed = Math.max(drained.length, Math.min(surge.promised, willing.length));
+    await surge.giveBack(needed, lookout, this.#service);
     if (record.isInDoubt) return `the size of "${group.id}" may be off`;
     if (surge.count + record.below === 0) return this.#marker.clear().then(() => undefined);
 

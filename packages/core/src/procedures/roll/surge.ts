@@ -3,7 +3,7 @@ import { holdingsNow, rollBack } from '../roll-back.js';
 import { MAY_ROLL_BACK } from '../watcher.js';
 import type { Lookout } from './lookout.js';
 import type { Marker, Standing } from './marker.js';
-import type { Service } from './service.js';
+import { isUsable, type Service } from './service.js';
 
 export const clamp = (value: number, most: number): number => Math.max(0, Math.min(value, most));
 
@@ -12,6 +12,8 @@ export class Surge {
   /** The target without the surge, as the step found it. */
   base: number;
   count = 0;
+  /** How much of the count an earlier roll added. It may have drained an old machine for each. */
+  promised = 0;
   readonly #lookout: Lookout;
   readonly #marker: Marker;
   /** The step's old and new machines. If someone else removes one, the surge may have gone with it. */
@@ -30,7 +32,7 @@ export class Surge {
   }
 
   inherit(base: number, count: number, machines: readonly Instance[] = []): void {
-    [this.base, this.count] = [base, count];
+    [this.base, this.count, this.promised] = [base, count, count];
     this.#inherited = { pending: count - machines.length, machines };
     this.#involve(machines);
   }
@@ -65,6 +67,7 @@ export class Surge {
   /** The target has fallen for this old machine. */
   spend({ id }: Instance): void {
     this.count = Math.max(0, this.count - 1);
+    this.promised = Math.max(0, this.promised - 1);
     this.#involved.delete(id);
   }
 
@@ -84,7 +87,7 @@ export class Surge {
     return standing;
   }
 
-  /** Takes back all but `keep` ready machines. A machine goes only if it is the roll's own, and has been retired. */
+  /** Takes back all but `keep` machines that serve. A machine goes only if it is the roll's own, and has been retired. */
   async giveBack(keep: number, lookout: Lookout, service: Service): Promise<void> {
     const { watched } = lookout;
     if (this.#unsettled) {
@@ -97,9 +100,12 @@ export class Surge {
     unmade.sort((a, b) => Number(!a.failure) - Number(!b.failure));
     await this.#delete(unmade.slice(0, clamp(this.#inherited.pending, this.count)));
 
-    const isReady = (it: Instance): number => Number(service.isReady(it));
-    for (const spare of this.#ownMachines().sort((a, b) => isReady(a) - isReady(b))) {
-      if (this.count <= (isReady(spare) ? keep : 0)) return;
+    // An earlier roll's machine may have passed its `ready`, although ours has not answered.
+    const mayHavePassed = (it: Instance): boolean =>
+      this.promised > 0 && isUsable(it) && !service.refusalOf([it]);
+    const serves = (it: Instance): number => Number(service.isReady(it) || mayHavePassed(it));
+    for (const spare of this.#ownMachines().sort((a, b) => serves(a) - serves(b))) {
+      if (this.count <= (serves(spare) ? keep : 0)) return;
       if (!this.#hasJob(spare) && !(await service.retire(spare, lookout)))
         await this.#delete([spare]);
     }
