@@ -44,6 +44,7 @@ const ON_TRIAL_MS = LONGEST_TRIAL_MS + 60_000;
 
 export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGroup, VmSnapshot> {
   readonly removesByName = true;
+  readonly defaultUserData: string;
   readonly #fleet: Fleet;
   readonly #group: Definition;
   readonly #latestImage: LatestImage | undefined;
@@ -52,6 +53,10 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
     super(fleet.services, group.name);
     this.#fleet = fleet;
     this.#group = group;
+    this.defaultUserData = Buffer.from(
+      group.model.osProfile?.customData ?? '',
+      'base64',
+    ).toString();
     this.#latestImage = latestImageOf(group.model.storageProfile?.imageReference);
   }
 

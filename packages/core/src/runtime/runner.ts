@@ -266,7 +266,8 @@ export class GroupRunner implements GroupBinding {
     { operation, run }: DriverWrite,
     { signal, snapshot = this.snapshot, writeId = randomUUID(), machineData }: Partial<GroupCall>,
   ): Promise<Accepted | void> {
-    const { userData } = machineData ?? {};
+    const userData =
+      machineData?.userData || (this.driver.launch ? this.driver.defaultUserData : undefined);
     return this.context.call(
       { operation, write: true, groupId: this.id, userData, signal },
       async (call) => run({ ...call, snapshot, writeId, machineData }),

@@ -166,6 +166,8 @@ export interface LaunchDriver<
    * its machines, store `writeId` on them as it makes them, and make no more if that id is repeated.
    */
   checkMachineData?(data: MachineData): void;
+  /** What it sends for a machine that has no user data of its own. Core keeps it out of errors too. */
+  readonly defaultUserData?: string | undefined;
   resize?: undefined;
 }
 
