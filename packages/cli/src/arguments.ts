@@ -25,7 +25,7 @@ export function durationMs(text: string): number {
   } catch {
     // One message serves both faults.
   }
-  throw new InvalidArgumentError('Give a duration such as 90s, 10m or 1h30m.');
+  throw new InvalidArgumentError('Give a duration above zero, such as 90s, 10m or 1h30m.');
 }
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {

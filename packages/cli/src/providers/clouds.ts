@@ -107,7 +107,7 @@ const aws: Cloud = {
     }));
   },
   unchecked:
-    "The right to write is not checked, nor the scale-in guard's rights, which Cluster Autoscaler's IAM policy lacks.",
+    "The right to write is not checked. Cancelling a launch also needs the rights to tag the group and protect its instances, which Cluster Autoscaler's IAM policy lacks.",
 };
 
 const ec2: Cloud = {

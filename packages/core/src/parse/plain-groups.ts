@@ -19,6 +19,8 @@ export interface PlainGroup extends Bounds {
 
 function assertName(what: string, value: unknown): void {
   if (typeof value === 'string' && NAME.test(value)) return;
+  if (typeof value === 'number')
+    throw new CloudError('invalid-argument', `${what} must be text: put ${value} in quotes`);
   throw new CloudError(
     'invalid-argument',
     `${what} must be 1 to 63 letters, digits, dots, dashes and underscores, not ${quote(value)}`,
