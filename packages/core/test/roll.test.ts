@@ -242,7 +242,8 @@ describe('a roll', () => {
 
   it('keeps what another adds after it is killed during a delete', async () => {
     const { roll, real, provider, clock, start } = await setUpRoll();
-    const onProgress = ({ replaced }) => replaced && clock.deadline(5000, () => provider.cleanup());
+    const onProgress = ({ replaced }) =>
+      replaced && clock.deadline(5000, () => void provider.cleanup());
     await roll({ onProgress }).catch(() => {});
     real.setTarget(5);
     expect((await roll({}, await start())).left).toEqual([]);

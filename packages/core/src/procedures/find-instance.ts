@@ -46,8 +46,10 @@ const TESTS = {
 
 function readQuery(by: object): { kind: keyof typeof TESTS; text: string } {
   assertObject('what to find a machine by', by);
-  const [first, ...others] = Object.entries(by).filter(([, it]) => it !== undefined);
-  const [kind, text]: [string, unknown] = first ?? ['', ''];
+  const [first, ...others] = Object.entries<unknown>({ ...by }).filter(
+    ([, it]) => it !== undefined,
+  );
+  const [kind, text] = first ?? ['', ''];
   if (!Object.hasOwn(TESTS, kind) || others.length > 0)
     throw new CloudError('invalid-argument', 'give one of hostname, address and nativeId');
   if (typeof text !== 'string' || !/\w/.test(text))
