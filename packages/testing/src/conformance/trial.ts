@@ -13,7 +13,7 @@ import {
 import { CountingClock } from './counting-clock.js';
 import { advising, expectRejection, expectSame, expectSameIds, expectTrue } from './expect.js';
 import type { ConformanceHarness } from './harness.js';
-import type { Hook, Lack } from './summary.js';
+import type { Hook, Lack } from './lacks.js';
 
 export interface Case {
   /** What the author must do if it fails. */
