@@ -196,7 +196,8 @@ export interface NodeGroup {
   ): Promise<readonly InstanceDetails[]>;
   /**
    * An increase in which each machine gets its own data, at most 1,000 at a time. Repeating a `key`,
-   * from any process, launches nothing more, and gives the machines of the first launch.
+   * from any process, launches nothing more, and gives the machines of the first launch. The data may
+   * differ, but the same machines must share theirs, since each set goes out under an id of its own.
    */
   launch?(
     machines: readonly MachineData[],
