@@ -1,5 +1,6 @@
 import pRetry from 'p-retry';
 import type { Clock } from '../clock.js';
+import { defined } from '../defined.js';
 import { type CloudError, toCloudError } from '../errors.js';
 
 export interface RetryPolicy {
@@ -22,8 +23,7 @@ export const DEFAULT_RETRY_POLICY: RetryPolicy = {
 };
 
 export function withDefaults(policy?: Partial<RetryPolicy>): RetryPolicy {
-  const given = Object.entries({ ...policy }).filter(([, value]) => value !== undefined);
-  return { ...DEFAULT_RETRY_POLICY, ...Object.fromEntries(given) };
+  return { ...DEFAULT_RETRY_POLICY, ...defined({ ...policy }) };
 }
 
 interface Retrying {

@@ -1,5 +1,6 @@
 import { abortable, throwIfAborted } from '../abort.js';
 import type { Instance, InstanceDetails } from '../api/node-group.js';
+import { defined } from '../defined.js';
 import type { Machine, MachineDetails } from '../spi/snapshot.js';
 import type { GroupRunner } from './runner.js';
 
@@ -16,9 +17,6 @@ interface Entry {
 /** A machine gets its address as it starts, and a cloud may give its id to a later one. */
 const stampOf = ({ nativeId, createdAt, state, power }: Instance): string =>
   [nativeId, createdAt, state, power].join();
-
-const defined = <T extends object>(value: T): T =>
-  Object.fromEntries(Object.entries(value).filter(([, it]) => it !== undefined)) as T;
 
 /** What one group's driver has said of its machines beyond what reads show. */
 export class Details {
