@@ -104,7 +104,7 @@ export async function toManager(
     hasStandbyPool: hasStandbyPool(json),
     ...obstacles,
     repairs: json.instanceLifecyclePolicy?.defaultActionOnFailure !== 'DO_NOTHING',
-    whyNotRoll: obstacles.cannotGrow ?? whyNotRoll(json, members),
+    whyNotRoll: whyNotRoll(json, members),
     warnings: [
       obstacles.cannotGrow?.message,
       json.status?.autoscaler &&
