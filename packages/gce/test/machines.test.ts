@@ -117,6 +117,30 @@ describe('a preempted machine', () => {
     expect(node!.nativeId).not.toBe(nativeId);
   });
 
+  it('keeps its type, its notice and its price after the group has a new template', async () => {
+    const prices = { 'e2-standard-2': { onDemand: 0.07, spot: 0.02 } };
+    const { gce, provider, group, run, after, original } = await setUp(
+      { targetSize: 1, spot: true },
+      { options: { prices } },
+    );
+    gce.setTemplate('workers', { machineType: 'n2-standard-8' });
+    gce.evict(original[0]!);
+    await after(1000);
+    expect(group.nodes()).toMatchObject([
+      {
+        outdated: true,
+        spot: true,
+        machineType: 'e2-standard-2',
+        notice: { kind: 'interruption' },
+      },
+    ]);
+    const labels = { 'node.kubernetes.io/instance-type': 'e2-standard-2' };
+    const node = { metadata: { labels }, spec: { providerID: original[0] } };
+    expect(await run(provider.pricing!.nodePrice(node, new Date(0), new Date(3_600_000)))).toBe(
+      0.02,
+    );
+  });
+
   it('is unhealthy, and to no process a failed launch, while it cannot be recreated', async () => {
     const { gce, group, provider, run, clock, start, original } = await setUp({ targetSize: 1 });
     gce.runOutOfCapacity('workers');
@@ -144,6 +168,17 @@ describe('a preempted machine', () => {
     await after();
     expect(statesOf(gce)).toEqual(['running']);
   });
+});
+
+it('lists a machine whose template has been deleted, with no warning', async () => {
+  const prepare = (gce) => {
+    gce.setTemplate('workers', {});
+    gce.fail({ name: gce.machines('workers')[0].template, status: 404, times: Infinity });
+  };
+  const { group } = await setUp({ targetSize: 1 }, { prepare });
+  const [{ state, outdated, machineType } = {}] = group.nodes();
+  expect([state, outdated, machineType]).toEqual(['running', true, undefined]);
+  expect(group.health.warnings).toEqual([]);
 });
 
 it("shows what the group's health check says", async () => {

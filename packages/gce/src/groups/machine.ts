@@ -89,20 +89,22 @@ function healthOf(json: MemberJson, intent: Intent): boolean | undefined {
 export const countsTowardTarget = (intent: Intent, hasStandbyPool: boolean): boolean =>
   intent === 'run' || (!hasStandbyPool && (intent === 'stop' || intent === 'suspend'));
 
-/** `current` is the group's template, if that could be read. */
+export const templateOf = ({ version }: MemberJson): string | undefined =>
+  version?.instanceTemplate && pathOf(version.instanceTemplate);
+
+/** `templates` holds those that could be read, by their paths. */
 export function toMember(
   json: MemberJson,
   vm: Address,
   manager: Manager,
-  current: InstanceTemplate | undefined,
+  templates: ReadonlyMap<string | undefined, InstanceTemplate | undefined>,
 ): Member {
   const intent = intentOf(json);
   const failure = failureOfMember(json);
-  const link = json.version?.instanceTemplate;
-  const path = link && pathOf(link);
+  const path = templateOf(json);
   // The group's own string, so that each member does not keep a copy.
   const template = path === manager.template ? manager.template : path;
-  const built = template === manager.template ? current : undefined;
+  const built = templates.get(template);
   const flexibleType = json.propertiesFromFlexibilityPolicy?.machineType;
   const isPreempted = built?.spot && intent === 'run' && GOING_DOWN.has(json.instanceStatus);
   return {

@@ -8,6 +8,7 @@ import {
   failureOfMember,
   intentOf,
   type Member,
+  templateOf,
   toMember,
   vmOf,
 } from './machine.js';
@@ -77,20 +78,26 @@ export async function readGroup(
   const manager = await toManager(json, members, address);
   const warnings = [...manager.warnings];
   const limit = { clock, ms: TEMPLATE_PATIENCE_MS, what: 'the call', signals: [signal] };
-  const template = await withTimeout(limit, (it) => templates.get(manager.template, it)).catch(
-    (error: CloudError) => {
+  const load = (path: string) =>
+    withTimeout(limit, (it) => templates.get(path, it)).catch((error: CloudError) => {
       throwIfAborted(signal);
-      warnings.push(`its instance template cannot be read: ${error.message}`);
+      // An older one may have been deleted, which costs only the details of its machines.
+      if (path === manager.template)
+        warnings.push(`its instance template cannot be read: ${error.message}`);
       return undefined;
-    },
+    });
+  const paths = new Set([manager.template, ...members.flatMap((it) => templateOf(it) ?? [])]);
+  const inUse = new Map(
+    await Promise.all(Array.from(paths, async (path) => [path, await load(path)] as const)),
   );
+  const template = inUse.get(manager.template);
   const settings = manager.nodeSettings ?? template?.nodeSettings;
 
   const machines: Member[] = [];
   const queued: MemberJson[] = [];
   for (const member of members) {
     const vm = vmOf(member, address);
-    if (vm) machines.push(toMember(member, vm, manager, template));
+    if (vm) machines.push(toMember(member, vm, manager, inUse));
     else queued.push(member);
   }
   const queuedFailures = queued.flatMap((it) => failureOfMember(it) ?? []);
