@@ -2,7 +2,7 @@ import { CloudError, type Quota } from '@nodegroups/core';
 import type { Compute } from './calls/compute.js';
 import type { RegionJson } from './calls/shapes.js';
 import { type Address, placePath, regionOf } from './links.js';
-import type { Shape } from './template/shape.js';
+import { countOf, type Shape } from './template/shape.js';
 
 /** These families share the quota `CPUS`. Each other has its own. */
 const COMMON_FAMILY = /^(e2|n1|f1|g1|custom)-/;
@@ -55,7 +55,7 @@ export async function quotaOf(
   const needs: Need[] = [
     ...main,
     ['CPUS_ALL_REGIONS', type.cores],
-    ['GPUS_ALL_REGIONS', gpus.reduce((sum, { count }) => sum + count, 0)],
+    ['GPUS_ALL_REGIONS', countOf(gpus)],
     ['INSTANCES', 1],
     ['IN_USE_ADDRESSES', template.externalAddresses],
     [DISK_METRICS.get(template.bootDiskType), template.bootDiskGiB ?? 0],

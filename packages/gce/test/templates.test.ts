@@ -76,6 +76,15 @@ it("takes the smallest of a flexible group's types, and the group's own kube-env
   expect(group.tags).toEqual({ team: 'red', cost: 'ci' });
 });
 
+it.each([
+  [['n2-custom-2-16384', 'n2-custom-8-4096'], 'n2-custom-2-4096'],
+  [['g2-standard-4', 'n2-standard-8'], 'n2-standard-4'],
+])('promises no more than each of the flexible types %j has', async (machineTypes, like) => {
+  const instanceFlexibilityPolicy = { instanceSelections: { any: { machineTypes } } };
+  const { capacity } = await nodeOf({ properties: { instanceFlexibilityPolicy } });
+  expect(capacity).toEqual((await nodeOf({ machineType: like })).capacity);
+});
+
 describe('kube-env', () => {
   it("gives what Cluster Autoscaler's variables say", async () => {
     const variables = [

@@ -14,8 +14,8 @@ import type { GceSnapshot } from './reader.js';
  * pool do not count toward the target, and cannot be started.
  *
  * A template has the machine type's cores, memory and GPUs, and the boot disk, less what the system keeps.
- * A custom type is read from its name. A flexible group gets its smallest type, and a regional group its
- * first zone. Of `AUTOSCALER_ENV_VARS` in the metadata `kube-env`, it reads `node_labels`, `node_taints`,
+ * A custom type is read from its name. A flexible group gets the least of each that its types have, and a
+ * regional group its first zone. Of `AUTOSCALER_ENV_VARS` in the metadata `kube-env`, it reads `node_labels`, `node_taints`,
  * `kube_reserved`, `evictionHard`, `extended_resources`, `autoscaling_options`, `os`, `os_distribution`,
  * `arch`, `ephemeral_storage_local_ssd_count` and `BLOCK_EPH_STORAGE_BOOT_DISK`. Without them it uses
  * `NODE_LABELS`, `NODE_TAINTS`, the kubelet's arguments, and GKE's `kube-labels` and `kubelet-config`.

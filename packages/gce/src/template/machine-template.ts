@@ -2,7 +2,7 @@
 import type { MachineTemplate } from '@nodegroups/core';
 import { regionOf } from '../links.js';
 import type { Threshold } from './node-settings.js';
-import type { Shape } from './shape.js';
+import { countOf, type Shape } from './shape.js';
 
 const MIB = 2 ** 20;
 const GIB = 2 ** 30;
@@ -47,7 +47,7 @@ export function toMachineTemplate(shape: Shape, maxPods: number | undefined): Ma
     memoryBytes,
     diskBytes,
     maxPods: maxPods ?? settings.maxPods,
-    devices: { 'nvidia.com/gpu': gpus.reduce((sum, { count }) => sum + count, 0) },
+    devices: { 'nvidia.com/gpu': countOf(gpus) },
     reserved: {
       cores: reserved.cores,
       memoryBytes: reserved.memoryBytes + amountOf(eviction.memory, memoryBytes),

@@ -12,6 +12,23 @@ export interface Shape {
   readonly zone: string;
 }
 
+export const countOf = (gpus: readonly Gpus[]): number =>
+  gpus.reduce((sum, { count }) => sum + count, 0);
+
+/**
+ * Google may pick any of a flexible group's types, so a pod must fit them all. The one with the fewest
+ * cores lends its name, and need not have the least memory or the fewest GPUs.
+ */
+function leastOf(types: readonly MachineType[]): MachineType {
+  const least = (compare: (a: MachineType, b: MachineType) => number) =>
+    types.reduce((a, b) => (compare(b, a) < 0 ? b : a));
+  return {
+    ...least((a, b) => a.cores - b.cores || a.memoryMiB - b.memoryMiB),
+    memoryMiB: least((a, b) => a.memoryMiB - b.memoryMiB).memoryMiB,
+    gpus: least((a, b) => countOf(a.gpus) - countOf(b.gpus)).gpus,
+  };
+}
+
 export async function shapeOf(
   manager: Manager,
   templates: InstanceTemplates,
@@ -25,10 +42,7 @@ export async function shapeOf(
   const choices = await Promise.all(
     names.map((name) => types.get({ project: address.project, location: zone }, name, signal)),
   );
-  // Google may pick any of them, and a pod that fits the smallest fits the rest.
-  const type = choices.reduce((a, b) =>
-    (b.cores - a.cores || b.memoryMiB - a.memoryMiB) < 0 ? b : a,
-  );
+  const type = leastOf(choices);
   const attached = template.gpus.length > 0 ? template.gpus : type.gpus;
   const gpus = attached.filter((it) => it.type.startsWith('nvidia-'));
   return { template, type, gpus, zone, settings: manager.nodeSettings ?? template.nodeSettings };
