@@ -137,6 +137,28 @@ describe('kube-env', () => {
     expect([capacity, kept('cpu')]).toEqual([{ cpu: '2', memory: '8Gi', pods: '32' }, 1]);
   });
 
+  it.each([
+    ['KUBELET_ARGS: --max-pods 32', 'KUBELET_ARGS: --max-pods=32'],
+    [`KUBELET_ARGS: --max-pods --token=${SECRET}`, 'KUBELET_ARGS: --v=2'],
+    ['KUBELET_ARGS: --max-pods=0', 'KUBELET_ARGS: --max-pods=110'],
+    [
+      'KUBELET_ARGS: --kube-reserved="cpu=1,memory=1Gi"',
+      'AUTOSCALER_ENV_VARS: kube_reserved=cpu=1,memory=1Gi',
+    ],
+    [
+      "KUBELET_ARGS: --eviction-hard='memory.available<1Gi,nodefs.available<5%'",
+      'AUTOSCALER_ENV_VARS: evictionHard=memory.available=1Gi,nodefs.available=5%',
+    ],
+    [
+      'AUTOSCALER_ENV_VARS: os_distribution=ubuntu_containerd',
+      'AUTOSCALER_ENV_VARS: os_distribution=ubuntu',
+    ],
+  ])('reads %j as %j', async (typed, clean) => {
+    const { node, group } = await nodeOf(withEnv(typed));
+    expect(node.status).toEqual((await nodeOf(withEnv(clean))).node.status);
+    expect(group.health.warnings).toEqual([]);
+  });
+
   it("is filled in from GKE's kube-labels and kubelet-config, and yields to maxPods", async () => {
     const metadata = {
       'kube-labels': 'cloud.google.com/gke-nodepool=main',
@@ -152,9 +174,15 @@ describe('kube-env', () => {
     [[`BROKEN: "${SECRET}`], /kube-env is ignored: it is not a YAML map/],
     [['NODE_TAINTS: a=b:Never'], /kube-env's "taint\/a" is ignored/],
     [['AUTOSCALER_ENV_VARS: kube_reserved=memory=lots'], /reserved memory is ignored: "lots"/],
+    [['AUTOSCALER_ENV_VARS: os=Windows'], /os is ignored: "Windows" is not linux or windows/],
+    [['AUTOSCALER_ENV_VARS: arch=aarch64'], /arch is ignored: "aarch64"/],
+    [['AUTOSCALER_ENV_VARS: evictionHard=nodefs.available=150%'], /"150" is not a percentage/],
+    [['AUTOSCALER_ENV_VARS: ephemeral_storage_local_ssd_count=1.5'], /"1.5" is not an integer/],
+    [['KUBELET_ARGS: --max-pods=1.5'], /maxPods is ignored: "1.5"/],
   ])('with %j costs a warning, which holds no secret', async (lines, warning) => {
     const { group, node, events, provider } = await nodeOf(withEnv(...lines));
     expect(group.health.warnings).toEqual([expect.stringMatching(warning)]);
+    expect(node.status).toEqual((await nodeOf({})).node.status);
     const told = [group.health, node, events, provider, group];
     expect(inspect(told, { depth: 9, showHidden: true })).not.toContain(SECRET);
   });

@@ -23,10 +23,23 @@ export interface NodeSettings extends TemplateTags {
   readonly ignoresBootDisk: boolean;
 }
 
+type Range = readonly [fits: (amount: number) => boolean, expected: string];
+const AMOUNT: Range = [(it) => it >= 0, 'a quantity of 0 or more'];
+const COUNT: Range = [(it) => it >= 0 && Number.isInteger(it), 'an integer of 0 or more'];
+const PERCENTAGE: Range = [(it) => it >= 0 && it <= 100, 'a percentage from 0 to 100'];
+
 type Pairs = readonly (readonly [string, string])[];
 
 const textOf = (value: unknown): string | undefined =>
   typeof value === 'string' ? value : undefined;
+
+function amountOf(value: unknown): number {
+  try {
+    return parseQuantity(textOf(value) ?? '');
+  } catch {
+    return NaN;
+  }
+}
 
 function pairsOf(list: string | undefined, separator = ','): Pairs {
   const items = (list ?? '').split(separator).filter((item) => item.trim() !== '');
@@ -79,29 +92,36 @@ export async function readNodeSettings(
   const kubelet = await readYaml('kubelet-config', metadata['kubelet-config'], warnings);
   const own = new Map(pairsOf(textOf(env.AUTOSCALER_ENV_VARS), ';'));
   const args = [env.KUBELET_TEST_ARGS, env.KUBELET_ARGS].map(textOf).join(' ');
-  const flag = (name: string) => new RegExp(`--${name}=(\\S+)`).exec(args)?.[1];
+  const flag = (name: string) =>
+    new RegExp(`--${name}(?:=| +(?!-))["']?([^\\s"']+)`).exec(args)?.[1];
   const table = (list: string | undefined, inKubelet: unknown) =>
     new Map(list === undefined && isRecord(inKubelet) ? Object.entries(inKubelet) : pairsOf(list));
 
-  function quantity(name: string, value: unknown): number | undefined {
+  const ignore = (name: string, value: unknown, expected: string): undefined =>
+    void warnings.push(`its ${name} is ignored: ${quote(value)} is not ${expected}`);
+  function quantity(name: string, value: unknown, [fits, expected] = AMOUNT): number | undefined {
     if (value === undefined) return undefined;
-    try {
-      const amount = parseQuantity(textOf(value) ?? '');
-      if (amount >= 0) return amount;
-    } catch {
-      // Reported below.
-    }
-    warnings.push(`its ${name} is ignored: ${quote(value)} is not a quantity of 0 or more`);
-    return undefined;
+    const amount = amountOf(value);
+    return fits(amount) ? amount : ignore(name, value, expected);
+  }
+  function oneOf<T extends string>(name: string, choices: readonly T[]): T | undefined {
+    const value = own.get(name);
+    if (!value) return undefined;
+    return choices.find((it) => it === value) ?? ignore(name, value, choices.join(' or '));
   }
   const reserved = table(own.get('kube_reserved') ?? flag('kube-reserved'), kubelet.kubeReserved);
   const reserve = (name: string) => quantity(`reserved ${name}`, reserved.get(name)) ?? 0;
-  const evictions = table(own.get('evictionHard'), kubelet.evictionHard);
+  const evictions = table(
+    // The kubelet's own flag has `memory.available<1Gi`.
+    (own.get('evictionHard') ?? flag('eviction-hard'))?.replaceAll('<', '='),
+    kubelet.evictionHard,
+  );
   function threshold(signal: string, otherwise: Threshold): Threshold {
     const text = textOf(evictions.get(signal));
-    const amount = quantity(signal, text?.replace(/%$/, ''));
+    const isShare = text?.endsWith('%');
+    const amount = quantity(signal, text?.replace(/%$/, ''), isShare ? PERCENTAGE : AMOUNT);
     if (amount === undefined) return otherwise;
-    return text?.endsWith('%') ? { share: amount / 100 } : { bytes: amount };
+    return isShare ? { share: amount / 100 } : { bytes: amount };
   }
 
   const lists = readLists({
@@ -114,10 +134,11 @@ export async function readNodeSettings(
   const ssdCount = 'ephemeral_storage_local_ssd_count';
   return {
     ...lists,
-    os: own.get('os') === 'windows' ? 'windows' : 'linux',
-    distribution: own.get('os_distribution') || 'cos',
-    arch: ['amd64', 'arm64'].find((arch) => arch === own.get('arch')),
-    maxPods: quantity('maxPods', flag('max-pods') ?? kubelet.maxPods),
+    os: oneOf('os', ['linux', 'windows']) ?? 'linux',
+    distribution: own.get('os_distribution')?.replace(/_containerd$/, '') || 'cos',
+    arch: oneOf('arch', ['amd64', 'arm64']),
+    // To the kubelet, 0 means its default.
+    maxPods: quantity('maxPods', flag('max-pods') ?? kubelet.maxPods, COUNT) || undefined,
     reserved: {
       cores: reserve('cpu'),
       memoryBytes: reserve('memory'),
@@ -127,7 +148,7 @@ export async function readNodeSettings(
       memory: threshold('memory.available', { bytes: 100 * 2 ** 20 }),
       disk: threshold('nodefs.available', { share: 0.1 }),
     },
-    localSsds: quantity(ssdCount, own.get(ssdCount)) ?? 0,
+    localSsds: quantity(ssdCount, own.get(ssdCount), COUNT) ?? 0,
     ignoresBootDisk: own.get('BLOCK_EPH_STORAGE_BOOT_DISK') === 'true',
     warnings,
   };
