@@ -62,6 +62,16 @@ describe('a named group', () => {
     );
   });
 
+  it('says where it was looked for, and is taken up once it is there', async () => {
+    const options = { region: undefined, zones: [ZONES[1]!] };
+    const { gce, provider, after } = await setUp({}, { options });
+    const message = expect.stringContaining('simulated has no group "workers" in us-central1-b:');
+    expect(provider.skipped).toEqual([{ id: 'workers', reason: { code: 'not-found', message } }]);
+    gce.addManagedInstanceGroup({ name: 'workers', zone: ZONES[1] });
+    await after();
+    expect([idsOf(provider.nodeGroups()), provider.skipped]).toEqual([['workers'], []]);
+  });
+
   it('never passes to a namesake in another zone', async () => {
     const { gce, provider, after } = await setUp();
     gce.addManagedInstanceGroup({ name: 'workers', zone: ZONES[1], targetSize: 2 });

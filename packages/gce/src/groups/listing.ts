@@ -79,6 +79,8 @@ export class Listing {
     for (const [at, id] of names.entries()) {
       const entry = this.#named(id, byLink[at] ?? byName.get(id) ?? []);
       if (entry) entries.set(id, entry);
+      // One that was found before is left out, which tells core that it has vanished.
+      else if (isName(id) && !this.#urls.has(id)) entries.set(id, notIn(places, id));
     }
     for (const listed of this.#selectors.length > 0 ? inArea : []) {
       const url = groupUrl(listed.address);
@@ -144,6 +146,13 @@ export class Listing {
 
 const named = (name: string) => (all: readonly Listed[]) =>
   all.filter(({ address }) => address.name === name);
+
+/** It may well exist, in a zone or region that is not searched. */
+function notIn(places: readonly Place[], id: string): Entry {
+  const searched = places.map(({ location }) => location).join(', ');
+  const message = `${places[0]?.project} has no group ${quote(id)} in ${searched}: if it is elsewhere, name it by its URL`;
+  return { id, skipped: { code: 'not-found', message } };
+}
 
 /** A URL with a project or a zone that does not exist costs only its own group. */
 function unlessMisspelt(error: CloudError): CloudError {
