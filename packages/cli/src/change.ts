@@ -13,6 +13,7 @@ import { quote } from '@nodegroups/core/driver';
 import { type Command, Option } from 'commander';
 import { durationMs } from './arguments.js';
 import { seeCleanUpThrough } from './clean-up.js';
+import { findGroup } from './group-names.js';
 import type { Access, Invocation } from './invocation.js';
 import { addLockFlags, type LockFlags, lockFrom } from './kubernetes.js';
 import { nodeName } from './node-names.js';
@@ -112,7 +113,7 @@ export async function withSession(
     onProgress: (progress) => terminal.note(`${elapsed()} ${describePhase(progress)}`),
   };
   await invocation.withProvider(access, (provider) => {
-    const group = provider.nodeGroup(groupId);
+    const group = findGroup(provider, groupId);
     const warn = warningsAbout(group.id, terminal);
     onEvent = warn;
     const follow: Session['follow'] = (listener) => {

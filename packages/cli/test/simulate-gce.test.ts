@@ -26,6 +26,18 @@ describe('--simulate on gce', () => {
     expect(sizes(list)).toEqual(urls.map((url) => `${url} 2`));
   });
 
+  it('takes the name of a group whose id is a URL, unless two have it', async () => {
+    const [first, second] = ['a', 'b'].map(
+      (zone) => `projects/own/zones/europe-west4-${zone}/instanceGroups/pool`,
+    );
+    const one = `--nodes 0:4:${first}`;
+    expect((await json(`grow pool 1 ${one}`)).operation).toMatchObject({ groupId: first, to: 1 });
+    for (const command of ['nodes pool', 'template pool', 'verify pool --yes'])
+      expect((await run(`${command} ${one}`)).code).toBe(0);
+    const { code, stderr } = await run(`grow pool 1 ${one} --nodes 0:4:${second}`);
+    expect([code, stderr]).toEqual([2, expect.stringContaining(`any of ${first}, ${second}`)]);
+  });
+
   it('has doctor say why a group is discovered or not, and where quota ends', async () => {
     const findings = await json('doctor --node-group-auto-discovery mig:namePrefix=g,max=8');
     expect(findings.map(({ message }) => message)).toEqual(

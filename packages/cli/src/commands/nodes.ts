@@ -1,6 +1,7 @@
 import type { Instance, InstanceDetails, NodeGroup } from '@nodegroups/core';
 import { quote, throwIfAborted, toCloudError } from '@nodegroups/core/driver';
 import type { Command } from 'commander';
+import { findGroup } from '../group-names.js';
 import type { Access, Invocation } from '../invocation.js';
 import { nodeName } from '../node-names.js';
 import { type Status, statusOf } from '../node-status.js';
@@ -82,7 +83,7 @@ export function addNodes(program: Command, invocation: Invocation): void {
       return invocation.withProvider(
         { readOnly: true, onEvent: (it) => warn?.(it) },
         async (provider) => {
-          const group = provider.nodeGroup(groupId);
+          const group = findGroup(provider, groupId);
           warn = warningsAbout(group.id, terminal);
           const rows = await rowsOf(invocation, group);
           return terminal.result(flags, rows, () => {

@@ -1,5 +1,6 @@
 import type { Node, Taint } from '@nodegroups/core';
 import type { Command } from 'commander';
+import { findGroup } from '../group-names.js';
 import type { Invocation } from '../invocation.js';
 import { type OutputFlags, outputOption, type Terminal } from '../output/terminal.js';
 
@@ -45,7 +46,7 @@ export function addTemplate(program: Command, invocation: Invocation): void {
     .addOption(outputOption())
     .action((groupId: string, flags: OutputFlags) =>
       invocation.withProvider({ readOnly: true }, async (provider) => {
-        const { node } = await provider.nodeGroup(groupId).templateNodeInfo({ signal });
+        const { node } = await findGroup(provider, groupId).templateNodeInfo({ signal });
         await terminal.result(flags, node, () => printNode(terminal, node));
       }),
     );

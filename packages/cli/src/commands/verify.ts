@@ -3,6 +3,7 @@ import { quote, throwIfAborted, toCloudError } from '@nodegroups/core/driver';
 import type { Command } from 'commander';
 import { timeoutOption } from '../change.js';
 import { confirm } from '../confirm.js';
+import { findGroup } from '../group-names.js';
 import type { Invocation } from '../invocation.js';
 import { nodeName } from '../node-names.js';
 import { type OutputFlags, outputOption, type Style, type Terminal } from '../output/terminal.js';
@@ -87,7 +88,7 @@ async function exercise(
 async function verify(invocation: Invocation, name: string, flags: VerifyFlags): Promise<void> {
   const { terminal, host, signal } = invocation;
   const id = await invocation.withProvider({ readOnly: true }, async (provider) => {
-    const group = provider.nodeGroup(name);
+    const group = findGroup(provider, name);
     await suiteFor(provider, group);
     assertIsScratch(group);
     await group.increaseSize(MACHINES, { dryRun: true, signal });
