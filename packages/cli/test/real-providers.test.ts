@@ -176,6 +176,22 @@ describe('doctor', () => {
     expect(cloud.calls.filter(({ write }) => write)).toEqual([]);
   });
 
+  it('does not count failed launches on GCE as quota that the group has', async () => {
+    const { cloud, run } = await onGce();
+    const running = cloud.capacity('web');
+    cloud.setQuota('INSTANCES', running);
+    cloud.runOutOfCapacity('web', { code: 'QUOTA_EXCEEDED' });
+    cloud.resize('web', 5);
+    cloud.finishOperations();
+    expect((await run('doctor')).stdout).toContain(`quota stops it at ${running}, short of`);
+  });
+
+  it('does not offer tags as the remedy for an unknown type on GCE, which reads none', async () => {
+    const { cloud, run } = await onGce();
+    cloud.setTemplate('web', { machineType: 'z9-huge-1' });
+    expect((await run('doctor')).stdout).toMatch(/no template.*\n.*its zone has that machine type/);
+  });
+
   it('finds a wrong Azure secret, and does not print it', async () => {
     const { code, stdout, stderr } = await (await onAzure({ secret: 'mistyped' })).run('doctor');
     expect([code, stdout]).toEqual([

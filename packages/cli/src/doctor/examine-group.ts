@@ -25,7 +25,11 @@ function checkLaunches(group: NodeGroup): Finding[] {
   );
 }
 
-async function checkTemplate(group: NodeGroup, signal: AbortSignal): Promise<Finding> {
+async function checkTemplate(
+  group: NodeGroup,
+  cloud: string,
+  signal: AbortSignal,
+): Promise<Finding> {
   try {
     const { node } = await group.templateNodeInfo({ signal });
     const type = node.metadata?.labels?.[INSTANCE_TYPE_LABEL] ?? 'offered';
@@ -37,8 +41,12 @@ async function checkTemplate(group: NodeGroup, signal: AbortSignal): Promise<Fin
   } catch (thrown) {
     const error = toCloudError(thrown);
     const finding = findingOf('problem', 'it has no template, so it cannot grow from zero', error);
+    const remedy =
+      cloud === 'gce'
+        ? 'Check that its instance template exists, and that its zone has that machine type.'
+        : "Check its instance type, or give the machines' size in its tags.";
     return error.code === 'not-found' || error.code === 'unsupported'
-      ? { ...finding, remedy: "Check its instance type, or give the machines' size in its tags." }
+      ? { ...finding, remedy }
       : finding;
   }
 }
@@ -47,8 +55,10 @@ async function checkQuota(group: NodeGroup, signal: AbortSignal): Promise<Findin
   try {
     const quota = await group.quota?.({ signal });
     if (!quota) return [];
-    // A placeholder that the cloud has not filled uses no quota yet.
-    const made = group.nodes().filter((node) => node.countsTowardTarget && !node.placeholder);
+    // Neither a placeholder nor a failed launch uses any quota yet.
+    const made = group
+      .nodes()
+      .filter((node) => node.countsTowardTarget && !node.placeholder && !node.failure);
     const reach = made.length + quota.instancesLeft;
     if (reach >= group.maxSize) return [];
     return [
@@ -88,7 +98,7 @@ export async function examineGroup(
 ): Promise<Finding[]> {
   const { error, warnings } = group.health;
   const findings: Finding[] = [
-    await checkTemplate(group, signal),
+    await checkTemplate(group, cloud, signal),
     ...(error ? [findingOf('problem', 'it cannot be read', error)] : []),
     ...checkLaunches(group),
     ...checkBounds(group),
