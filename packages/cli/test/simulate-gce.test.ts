@@ -26,6 +26,18 @@ describe('--simulate on gce', () => {
     expect(sizes(list)).toEqual(urls.map((url) => `${url} 2`));
   });
 
+  it("has a group in any zone of the region, and a fleet for a cluster's own prefix", async () => {
+    const url = 'projects/own/zones/us-central1-f/instanceGroups/pool';
+    expect(sizes(await json(`list --nodes 1:4:${url}`))).toEqual([`${url} 1`]);
+    const found = await json('list --node-group-auto-discovery mig:namePrefix=k8s-,min=0,max=10');
+    expect(sizes(found).map((it) => it.split('/').at(-1))).toEqual([
+      'k8s-batch 2',
+      'k8s-gpu 0',
+      'k8s-scarce 0',
+      'k8s-web 3',
+    ]);
+  });
+
   it('takes the name of a group whose id is a URL, unless two have it', async () => {
     const [first, second] = ['a', 'b'].map(
       (zone) => `projects/own/zones/europe-west4-${zone}/instanceGroups/pool`,

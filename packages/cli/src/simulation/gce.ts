@@ -2,7 +2,7 @@ import type { CloudProvider } from '@nodegroups/core';
 import { createGceProvider } from '@nodegroups/gce';
 import { FakeGce } from '@nodegroups/testing';
 import type { OpenOptions } from '../providers/options.js';
-import { BOOT_MS, MACHINES, planFleet } from './fleet.js';
+import { BOOT_MS, FLEET, MACHINES, planFleet } from './fleet.js';
 
 const GPU = {
   accelerators: { 'nvidia-tesla-t4': 1 },
@@ -17,8 +17,18 @@ const PRICES = {
 };
 const URL_PARTS = /projects\/([^/]+)\/(?:zones|regions)\/(([a-z-]+\d+)(-\w+)?)\/\w+\/([^/]+)/;
 
+const PLAIN_PREFIX = /namePrefix\s*=\s*([a-z][a-z0-9-]{0,56})\s*(?:,|$)/;
+
+/** A prefix that is a cluster's own name finds a fleet of that name. */
+function fleetFor(spec: string): typeof FLEET {
+  const [, prefix = ''] = PLAIN_PREFIX.exec(spec) ?? [];
+  if (FLEET.some(({ name }) => name !== prefix && name.startsWith(prefix))) return [];
+  return FLEET.map((group) => ({ ...group, name: prefix + group.name }));
+}
+
 export function simulateGce({ templates, ...options }: OpenOptions): Promise<CloudProvider> {
-  const { groups, nodes } = planFleet(options);
+  const { groups: planned, nodes } = planFleet(options);
+  const groups = [...(options.autoDiscovery ?? []).flatMap(fleetFor), ...planned];
   // The simulation is wherever the user's own URLs say.
   const urls = groups.map(({ name }) => URL_PARTS.exec(name));
   const [, project, , region] = urls.find(Boolean) ?? [];

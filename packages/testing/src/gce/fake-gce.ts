@@ -111,6 +111,7 @@ export class FakeGce {
     if ([...this.#groups].some(({ name, place }) => name === group.name && place === group.place))
       throw new CloudError('conflict', `the simulation has a group "${group.name}" already`);
     this.#groups.add(group);
+    for (const zone of group.zones) this.#world.zonesInUse.add(zone);
   }
 
   /** Starts a VM that is named like the group's and is no member. Returns its provider id. */

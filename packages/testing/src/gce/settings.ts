@@ -1,7 +1,7 @@
 /** How the simulated Compute Engine behaves. A test may change these at any time, through `gce.settings`. */
 export interface FakeGceSettings {
   readonly project: string;
-  /** Its zones end in `-a`, `-b` and `-c`. */
+  /** Its zones end in `-a`, `-b` and `-c`, or are those that you put a group in. */
   readonly region: string;
   /** The most that one page holds, whatever was asked for. */
   pageSize: number;

@@ -22,6 +22,7 @@ export class World {
     MACHINE_TYPES.map((type) => [type.name, type]),
   );
   readonly quotas = new Map(Object.entries(QUOTAS));
+  readonly zonesInUse = new Set<string>();
   /** VMs of no group. */
   readonly strays: MemberRecord[] = [];
   readonly removals: FakeRemoval[] = [];
@@ -35,7 +36,9 @@ export class World {
   }
 
   get zones(): string[] {
-    return ['a', 'b', 'c'].map((letter) => `${this.settings.region}-${letter}`);
+    const prefix = `${this.settings.region}-`;
+    const used = [...this.zonesInUse].filter((zone) => zone.startsWith(prefix));
+    return [...new Set([...['a', 'b', 'c'].map((letter) => prefix + letter), ...used])];
   }
 
   nextId(): number {
