@@ -1,6 +1,11 @@
 import { describe, expect, it } from '@jest/globals';
 import { conformanceSummary } from '@nodegroups/testing';
-import { ABSOLUTE_RESIZE, BUGS, CAUGHT_WITHOUT_HOOKS } from './conformance-acme/bugs.js';
+import {
+  ABSOLUTE_RESIZE,
+  BUGS,
+  CAUGHT_WITHOUT_HOOKS,
+  GUARDED_RESIZE,
+} from './conformance-acme/bugs.js';
 import { ManagedGroup, TaggedGroup } from './conformance-acme/driver.js';
 import { acmeHarness } from './conformance-acme/harness.js';
 import { check, runAll, withReleasedHooks, withRequiredHooks } from './conformance-set-up.js';
@@ -51,6 +56,19 @@ describe("the conformance suite, on an outside author's driver", () => {
     const [law, , , , parts] = BUGS.find(([, what]) => what === bug)!;
     const run = check(law, () => withRequiredHooks(acmeHarness(parts))).run();
     await expect(run).rejects.toThrow('To mend: ');
+  });
+
+  it('passes one that sets the size under the ETag of its read', async () => {
+    const result = await check(15, () => acmeHarness(GUARDED_RESIZE)).run();
+    expect(result).toEqual({ status: 'passed', lacks: [] });
+  });
+
+  it('says that races after a read went untested, if no call is reported', async () => {
+    const deaf = () => {
+      const harness = acmeHarness();
+      return { ...harness, start: ({ nodes, clock }) => harness.start({ nodes, clock }) };
+    };
+    expect(await check(15, deaf).run()).toEqual({ status: 'passed', lacks: ['onEvent'] });
   });
 
   it('lets a cloud with no precondition lose a race, and says so in the summary', async () => {

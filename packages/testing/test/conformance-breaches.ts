@@ -262,6 +262,21 @@ export const BREACHES: [number, string, string, Breach][] = [
     },
   ],
   [
+    17,
+    'a precondition only on the way up',
+    'the machines lost by a decrease',
+    {
+      driver: (real, cloud) => ({
+        async resize(size, call) {
+          if (size > call.snapshot.targetSize) return real.resize(size, call);
+          // The request's way to the cloud.
+          await cloud.clock.sleep(2000);
+          cloud.group('a').setTarget(size);
+        },
+      }),
+    },
+  ],
+  [
     18,
     'a delete that lets the cloud choose',
     "the cloud's machines after deleting",

@@ -9,7 +9,7 @@ export type Hook = Exclude<
 
 const TESTED_BY: Record<Hook, string> = {
   clock:
-    'a restart does not take an old, broken machine for a failed launch, and a roll removes its mark',
+    'a restart does not take an old, broken machine for a failed launch, a roll removes its mark, and no moment of a race costs a machine',
   calls: 'reads and aborted calls send nothing to the cloud',
   resize: 'a write starts from the size that another writer left',
   removeGroup: 'a group that vanishes is dropped, and refuses writes',
@@ -45,7 +45,8 @@ const REMARKS = {
     "Not kept: a write can undo another writer's, and so cost machines (hasNoPrecondition). Give all writers one lock.",
   'a mark':
     'Not kept: a roll that is killed can leave an extra machine. Give the driver markGroup or markMachines.',
-  onEvent: 'Untested: a killed roll is finished at its size. Pass onEvent on in start.',
+  onEvent:
+    'Untested: a killed roll is finished at its size, and no moment of a race costs a machine. Pass onEvent on in start, and to CloudCalls.',
   'a known price': 'Untested: prices. The machine type of the first group has none.',
   pricing: 'Not offered: pricing.',
   setProtection: 'Not offered: setProtection.',

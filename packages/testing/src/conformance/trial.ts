@@ -54,6 +54,8 @@ export class Trial {
   readonly lacks = new Set<Lack>();
   /** Those of every provider so far, if the harness passes `onEvent` on. */
   readonly events: ProviderEvent[] = [];
+  /** Hears each event as it is sent. */
+  listener: ((event: ProviderEvent) => void) | undefined;
   /** Machines that the cloud lists before they exist. A harness may count them or not. */
   readonly #unborn = new Set<string>();
   readonly #faults = new Set<() => void>();
@@ -98,13 +100,16 @@ export class Trial {
     await this.#provider?.cleanup();
     const [first, second] = this.harness.groups;
     const nodes = [`${min}:${max}:${first}`, `0:2:${second}`];
-    const onEvent = (event: ProviderEvent): void => void this.events.push(event);
+    const onEvent = (event: ProviderEvent): void => {
+      this.events.push(event);
+      this.listener?.(event);
+    };
     this.#provider = await this.harness.start({ nodes, clock: this.providerClock, onEvent });
   }
 
   /** Ends the faults, and gives the group just `count` machines, which run. Returns their ids. */
   async startWith(count: number, bounds?: { min?: number; max?: number }): Promise<string[]> {
-    for (const end of this.#faults) end();
+    this.endFaults();
     this.#unborn.clear();
     if (this.#provider) await this.harness.settle();
     await this.start(bounds);
@@ -115,6 +120,10 @@ export class Trial {
       await this.settle();
     }
     return count > 0 ? this.grow(count) : [];
+  }
+
+  endFaults(): void {
+    for (const end of this.#faults) end();
   }
 
   /** Takes the way to end a fault, so that a later case does not meet it. */

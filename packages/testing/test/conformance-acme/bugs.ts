@@ -38,6 +38,30 @@ function deny({ code, message }): never {
 
 export const ABSOLUTE_RESIZE = inGroup(() => ({ add: undefined }));
 
+const newestEtag = async (call, { api, path }) => (await api.get(path, call)).etag;
+const etagOfRead = ({ snapshot }) => snapshot.version;
+
+/** It grows by setting the size, under the ETag that `etagOf` gives. */
+const resizing = (etagOf, more = (_sound, _group) => ({})) =>
+  inGroup((sound, group) => ({
+    add: undefined,
+    async resize(size, call) {
+      await group.post('resize', { size, etag: await etagOf(call, group) }, call);
+    },
+    ...more(sound, group),
+  }));
+export const GUARDED_RESIZE = resizing(etagOfRead);
+
+const failingAs = (code, isMeant) =>
+  inApi((sound) => ({
+    send: (request, ...rest) =>
+      sound.send(request, ...rest).catch((error) => {
+        throw error.code === 'throttled' && isMeant(request)
+          ? new CloudError(code, 'HTTP 403')
+          : error;
+      }),
+  }));
+
 /** The law that must catch it, the mistake, a part of what is found, a part of the advice, and the parts. */
 export const BUGS: [number, string, string, string, object][] = [
   [
@@ -53,6 +77,21 @@ export const BUGS: [number, string, string, string, object][] = [
     'the groups, in pages of 1',
     'collectPages',
     firstPageOf('/groups'),
+  ],
+  [
+    4,
+    'a delete that looks its machines up on one page',
+    'after a delete, with lists in pages',
+    'collectPages',
+    inGroup((sound, { api, path }) => ({
+      async remove(machines, call) {
+        const { items } = await api.get(`${path}/vms`, call);
+        await sound.remove(
+          machines.filter((it) => items.some(({ name }) => name === nameOf(it))),
+          call,
+        );
+      },
+    })),
   ],
   [
     4,
@@ -96,6 +135,15 @@ export const BUGS: [number, string, string, string, object][] = [
     'never by their name',
     inTagged((_, { api, name }) => ({
       vms: async (call) => (await api.list('/vms', call)).filter((vm) => vm.name.startsWith(name)),
+    })),
+  ],
+  [
+    6,
+    'departures told by their name',
+    'never was a member is reported done',
+    '`departed`',
+    inGroup((_, { name }) => ({
+      departed: async (ids) => ids.filter((id) => nameOf({ id }).startsWith(name)),
     })),
   ],
   [
@@ -219,6 +267,25 @@ export const BUGS: [number, string, string, string, object][] = [
   [15, 'an absolute resize', 'an increase of 1 raced', 'grow with `add`', ABSOLUTE_RESIZE],
   [
     15,
+    'an ETag fetched just before the write',
+    'an increase undid a growth',
+    'never a newer one',
+    resizing(newestEtag),
+  ],
+  [
+    15,
+    'an ETag read after the size',
+    'an increase undid a growth',
+    'the same reply as the size',
+    resizing(etagOfRead, (sound, group) => ({
+      read: async (call) => ({
+        ...(await sound.read(call)),
+        version: await newestEtag(call, group),
+      }),
+    })),
+  ],
+  [
+    15,
     'a delete that then sets the size',
     'a delete of 1 raced',
     'remove by name',
@@ -267,6 +334,40 @@ export const BUGS: [number, string, string, string, object][] = [
         reply.status === 403
           ? new CloudError('permission-denied', 'HTTP 403')
           : sound.errorOf(reply, method),
+    })),
+  ],
+  [
+    16,
+    'a throttled delete taken for a denial',
+    'the code of a throttled delete',
+    '`throttled`',
+    { ...WITHOUT_KEY, ...failingAs('permission-denied', ({ path }) => path.endsWith('/delete')) },
+  ],
+  [
+    16,
+    'a throttled listing taken for a denial',
+    'a refresh that is throttled reports permission-denied',
+    '`throttled`',
+    failingAs('permission-denied', ({ path }) => path === '/groups'),
+  ],
+  [
+    16,
+    'a throttled read taken for a missing group',
+    'a running machine is missing',
+    'says nothing of the group',
+    failingAs('not-found', ({ path }) => path === '/groups/web'),
+  ],
+  [
+    16,
+    'a delete that is denied when its connection breaks',
+    'a delete that removed its machine with a lost reply',
+    '`unknown`',
+    inGroup((sound) => ({
+      remove: (machines, call) =>
+        sound.remove(machines, { ...call, writeId: undefined }).catch((error) => {
+          if (!error.cloudCode) deny(error);
+          throw error;
+        }),
     })),
   ],
   [

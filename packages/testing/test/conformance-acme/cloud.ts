@@ -114,7 +114,14 @@ export class AcmeCloud {
     const group = found(this.groups.get(name));
     if (part === 'vms') return paged(this.members(name));
     const stoppedSize = this.live(name).filter(({ status }) => status === 'STOPPED').length;
-    return { ...group, targetSize: this.live(name).length - stoppedSize, stoppedSize };
+    const targetSize = this.live(name).length - stoppedSize;
+    return { ...group, targetSize, stoppedSize, etag: this.#etagOf(name) };
+  }
+
+  #etagOf(group: string) {
+    return this.live(group)
+      .map(({ name }) => name)
+      .join();
   }
 
   #writeOnce(request: Request) {
@@ -141,6 +148,8 @@ export class AcmeCloud {
       case 'add':
         return { names: this.create(name, body.count, { group: name }) };
       case 'resize':
+        if (body.etag !== undefined && body.etag !== this.#etagOf(name))
+          throw new Refusal(412, 'stale');
         return this.resize(name, body.size);
       case 'delete':
         return body.names.forEach((vm) => this.#delete(vm));

@@ -9,6 +9,7 @@ const CODES: Record<string, ErrorCode> = {
   rateLimitExceeded: 'throttled',
   forbidden: 'permission-denied',
   notFound: 'not-found',
+  stale: 'conflict',
   backendError: 'unavailable',
   POOL_EXHAUSTED: 'out-of-capacity',
 };
@@ -134,11 +135,12 @@ export class ManagedGroup extends Group {
   }
 
   async read(call) {
-    const { targetSize, stoppedSize, tags } = await this.api.get(this.path, call);
+    const { targetSize, stoppedSize, tags, etag } = await this.api.get(this.path, call);
     return {
       targetSize: targetSize + stoppedSize,
       machines: await this.machines(call),
       rollMark: tags[ROLL_TAG],
+      version: etag,
     };
   }
 

@@ -12,11 +12,14 @@ export const PAGED: Case = {
     const groups = trial.provider.nodeGroups().map(({ id }) => id);
     expectSameIds('the groups, in pages of 1', groups, harness.groups);
     expectSameIds('the instances, in pages of 1', idsOf(trial.group.nodes()), ids);
+    // Whatever the order of the pages, one of these is not on the first.
+    await trial.group.deleteNodes(ids.slice(1));
+    await trial.expectMachines('after a delete, with lists in pages of 1', ids.slice(0, 1));
   },
 };
 
 export const STRANGER: Case = {
-  mend: 'tell members by the tag or link that makes them so, never by their name or place',
+  mend: 'tell members by the tag or link that makes them so, never by their name or place, in `departed` too',
   async check(trial) {
     const harness = trial.need('addStranger');
     const ids = await trial.startWith(1);
@@ -26,10 +29,14 @@ export const STRANGER: Case = {
     expectSameIds('the instances, with a stranger beside them', idsOf(group.nodes()), ids);
     expectSame('the group of a stranger', provider.nodeGroupForNode(stranger.id)?.id, undefined);
 
-    await errorOf('deleting a stranger', group.deleteNodes([stranger.id], { force: true }));
+    const error = await errorOf(
+      'deleting a stranger',
+      group.deleteNodes([stranger.id], { force: true }),
+    );
     await group.deleteNodes(ids);
     await trial.expectMachines('after deleting the only member', []);
     expectTrue(await stranger.isRunning(), 'a machine that is no member was removed');
+    expectTrue(error, 'the delete of a running machine that never was a member is reported done');
   },
 };
 

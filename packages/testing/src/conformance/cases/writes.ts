@@ -3,9 +3,6 @@ import type { CloudError, Failure, Operation } from '@nodegroups/core';
 import { errorOf, expectSame, expectSameIds, expectTrue } from '../expect.js';
 import { type Case, idsOf, type Trial } from '../trial.js';
 
-/** Longer than a driver's retries, yet not for ever: it may rightly wait the throttling out. */
-const THROTTLED_MS = 120_000;
-
 export const AWAITED: Case = {
   mend: 'give provider ids in `machineIds`, and have `poll` say `done` when the operation has succeeded',
   async check(trial) {
@@ -52,38 +49,8 @@ export const FAILED_OPERATION: Case = {
   },
 };
 
-export const RACE: Case = {
-  mend:
-    'grow with `add` and remove by name, or send a precondition and throw `conflict`. ' +
-    'If the cloud has neither, set `hasNoPrecondition` in the harness',
-  async check(trial) {
-    const { hasNoPrecondition } = trial.harness;
-    if (hasNoPrecondition) trial.lacks.add('a precondition');
-    const harness = trial.need('raceNextWrite');
-    for (const [what, delta] of [
-      ['an increase', 1],
-      ['a delete', -1],
-    ] as const) {
-      const [kept = '', named = ''] = await trial.startWith(2);
-      const { group } = trial;
-      harness.raceNextWrite(group.id, 4);
-      const write = delta > 0 ? group.increaseSize(1) : group.deleteNodes([named]);
-      const error = await errorOf(`${what} in a race`, write);
-      const when = `after ${what} of 1 raced another writer's growth from 2 to 4`;
-      await trial.settle();
-      const sizes = !error ? [4 + delta] : error.effect === 'none' ? [4] : [4, 4 + delta];
-      const machines = await trial.machines();
-      expectTrue(
-        hasNoPrecondition || (sizes.includes(machines.length) && machines.includes(kept)),
-        `the cloud's machines ${when}: expected ${sizes.join(' or ')}, found ${machines.length}`,
-      );
-      expectSame(`the target ${when}`, group.targetSize, machines.length);
-    }
-  },
-};
-
 /** Whatever the caller of an increase of 2 is told, it is true, and no more than 2 came. */
-async function expectHonest(when: string, trial: Trial, error: CloudError | undefined) {
+export async function expectHonest(when: string, trial: Trial, error: CloudError | undefined) {
   await trial.settle();
   const { length } = await trial.machines();
   expectTrue(length <= 2, `an increase of 2 made ${length} machines ${when}`);
@@ -95,7 +62,7 @@ async function expectHonest(when: string, trial: Trial, error: CloudError | unde
 }
 
 /** Whatever the caller of a delete of `named` is told, it is true, and `kept` stays. */
-async function expectHonestDelete(
+export async function expectHonestDelete(
   when: string,
   trial: Trial,
   error: CloudError | undefined,
@@ -126,45 +93,13 @@ export const FAILED_REPLY: Case = {
   },
 };
 
-export const THROTTLED: Case = {
-  mend: "map the cloud's rate limit to `throttled` by its code, since its status may be that of a denial",
+export const LOST_DELETE: Case = {
+  mend: "give a broken connection the effect `unknown`, and do not take a resent delete's refusal for the first one's",
   async check(trial) {
-    const harness = trial.need('throttleNextWrite');
-    await trial.startWith(0);
-    harness.throttleNextWrite();
-    const operation = trial.group.increaseSize(2);
-    const error = await errorOf('a throttled increase', operation);
-    const { code = 'throttled', message = 'it failed' } =
-      error ?? (await trial.outcome(await operation)).failure ?? {};
-    expectSame(`the code of a throttled increase (${message})`, code, 'throttled');
-    await expectHonest('after throttling', trial, error);
-  },
-};
-
-export const THROTTLED_AFTER: Case = {
-  mend: 'give every error after the write went out the effect `unknown`. `CloudCalls` does, if each request gets `call.signal`',
-  async check(trial) {
-    const harness = trial.need('throttleAfterNextWrite');
-    async function throttledAfter(what: string, write: () => Promise<Operation>) {
-      const end = trial.until(harness.throttleAfterNextWrite());
-      const cancel = trial.clock.deadline(THROTTLED_MS, end);
-      const error = await errorOf(what, write()).finally(cancel);
-      end();
-      // A `Retry-After` may hold the provider's reads back still.
-      await harness.settle();
-      await trial.start();
-      return error;
-    }
-    const when = 'before the cloud began to throttle';
-    await trial.startWith(0);
-    await expectHonest(
-      when,
-      trial,
-      await throttledAfter('an increase', () => trial.group.increaseSize(2)),
-    );
-
+    const harness = trial.need('loseNextReply');
     const ids = await trial.startWith(2);
-    const error = await throttledAfter('a delete', () => trial.group.deleteNodes(ids.slice(0, 1)));
-    await expectHonestDelete(when, trial, error, ids);
+    harness.loseNextReply();
+    const error = await errorOf('a delete', trial.group.deleteNodes(ids.slice(0, 1)));
+    await expectHonestDelete('with a lost reply', trial, error, ids);
   },
 };

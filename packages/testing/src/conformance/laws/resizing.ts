@@ -1,12 +1,7 @@
 import { KEYED_LAUNCH } from '../cases/abilities.js';
-import {
-  AWAITED,
-  FAILED_OPERATION,
-  FAILED_REPLY,
-  RACE,
-  THROTTLED,
-  THROTTLED_AFTER,
-} from '../cases/writes.js';
+import { RACE, RACE_AFTER_READ, RACED_DECREASE } from '../cases/races.js';
+import { THROTTLED, THROTTLED_AFTER, THROTTLED_READS } from '../cases/throttling.js';
+import { AWAITED, FAILED_OPERATION, FAILED_REPLY, LOST_DELETE } from '../cases/writes.js';
 import { errorOf, expectRejection, expectSame, expectTrue } from '../expect.js';
 import { type Law, runningOf } from '../trial.js';
 
@@ -91,7 +86,7 @@ export const RESIZE_LAWS: readonly Law[] = [
     number: 15,
     title: 'a write starts from a fresh size',
     mend: 'read the cloud in `read`, never a cache',
-    cases: [RACE],
+    cases: [RACE, RACE_AFTER_READ],
     async check(trial) {
       const harness = trial.need('resize');
       await trial.start();
@@ -107,7 +102,7 @@ export const RESIZE_LAWS: readonly Law[] = [
     number: 16,
     title: 'a refused write changes nothing, and a lost reply is never resent',
     mend: "turn your SDK's retries off or pass `call.writeId` as the idempotency key, and give the effect `none` only to a refusal",
-    cases: [FAILED_REPLY, THROTTLED, THROTTLED_AFTER, KEYED_LAUNCH],
+    cases: [FAILED_REPLY, THROTTLED, THROTTLED_AFTER, THROTTLED_READS, KEYED_LAUNCH, LOST_DELETE],
     async check(trial) {
       const harness = trial.need('loseNextReply');
       await trial.start();
@@ -137,6 +132,7 @@ export const RESIZE_LAWS: readonly Law[] = [
     number: 17,
     title: 'a decrease cancels placeholders, and removes no machine',
     mend: 'set just the size that `resize` is given, and list every machine that counts toward it',
+    cases: [RACED_DECREASE],
     async check(trial) {
       await trial.start();
       const ids = await trial.grow(2);
