@@ -89,6 +89,7 @@ describe('readDataFile', () => {
   it.each([
     ['a syntax error', 'a: 1\nsecret: "hunter2\n', 'at line 3'],
     ['a no-break space', 'a:\u00a01\nsecret: hunter2', 'a key lacks its ": " (with a plain space)'],
+    ['a fence from a web page', '```json\n{"secret": "hunter2"}\n```', 'Markdown fence'],
     ['a duplicate key', 'secret: hunter2\nsecret: hunter2', 'duplicate key at line 2'],
     ['an unquoted star', 'secret: *hunter2', 'quote values'],
     ['aliases that explode', ['k0: &a0 hunter2', ...bomb].join('\n'), 'expands too far'],
@@ -100,6 +101,40 @@ describe('readDataFile', () => {
     const error = await rejectionOf(readDataFile(fileOf(text)));
     expect(error).toMatchObject({ code: 'invalid-config', message: expect.stringContaining(hint) });
     expect([error.message.includes('hunter2'), error.cause]).toEqual([false, undefined]);
+  });
+
+  it.each([
+    ['above JSON', '// hunter2\n{\n  "a": 1\n}', 1, 1],
+    ['of several lines', '/* hunter2\n   more */\n{"a": 1}', 1, 1],
+    ['above a key', '{\n  // hunter2\n  "a": 1\n}', 2, 3],
+    ['with a comma', '{\n  // hunter2, more\n  "a": 1\n}', 2, 3],
+    ['with a colon', '{\n  // note: hunter2\n  "a": 1\n}', 2, 3],
+    ['after a comma', '{\n  "a": "//", // hunter2\n  "b": 2,\n}', 2, 14],
+    ['after a number', '{\n  "a": 1 // hunter2\n}', 2, 10],
+    ['right after false', '{\n  "a": false// hunter2\n}', 2, 13],
+    ['after a string', '{\n  "a": "\\"" // hunter2\n}', 2, 13],
+    ['before a value', '{"a": /* hunter2 */ 1}', 1, 7],
+    ['in a list', '{"a": [\n  // "hunter2",\n  "b"\n]}', 2, 3],
+    ['after one with #', '{\n  # a // b\n  // hunter2\n  "a": 1\n}', 3, 3],
+    ['below JSON', '{"a": 1}\n// hunter2\n', 2, 1],
+    ['in YAML', 'a: 1\n// hunter2\nb: 2', 2, 1],
+  ])('names a comment %s, and its place', async (_where, text, line, column) => {
+    const { code, message } = await rejectionOf(readDataFile(fileOf(text)));
+    expect(code).toBe('invalid-config');
+    expect(message).toContain(
+      `a comment at line ${line}, column ${column}: // and /* */ are not allowed`,
+    );
+    expect(message).not.toContain('hunter2');
+  });
+
+  it.each([
+    ['{\n  # note\n  "a": 1 # more\n}', { a: 1 }],
+    ['{"a": "https://b/*", "c": "\\" // d"}', { a: 'https://b/*', c: '" // d' }],
+    ['a: ls /* // b', { a: 'ls /* // b' }],
+    ['{a: https://b, c: [//d]}', { a: 'https://b', c: ['//d'] }],
+    ['{\n  // "a": 1,\n  "b": 2\n}', { '// "a"': 1, b: 2 }],
+  ])('reads %j, in which no comment does harm', async (text, data) => {
+    expect(await readDataFile(fileOf(text))).toEqual(data);
   });
 
   it('gives data or a CloudError for any bytes', async () => {

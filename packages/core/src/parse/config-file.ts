@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { CloudError, quote, toCloudError } from '../errors.js';
+import { offsetOfComment } from './json-comments.js';
 
 const LARGEST_FILE_BYTES = 10 * 1024 * 1024;
 /** The parser keeps some hundred bytes for each key, value, bracket or run of spaces. */
@@ -86,6 +87,7 @@ export async function readDataFile(
 
   const excess = excessOf(text, yaml);
   if (excess) throw invalid(excess);
+  if (/^\s*```/.test(text)) throw invalid('it starts with a Markdown fence: remove the ``` lines');
 
   // JSON is YAML, but for a key that it repeats: there the last one counts.
   const document = parseDocument(text, {
@@ -98,11 +100,19 @@ export async function readDataFile(
     ...(options.scalarsAsText && { schema: 'failsafe', customTags: ['null'] }),
   });
   const [fault] = document.errors;
+  const placeOf = (offset: number): string => {
+    const { line, col } = lineCounter.linePos(offset);
+    return `line ${line}, column ${col}`;
+  };
+  const comment = offsetOfComment(text, fault?.pos[0]);
+  if (comment !== undefined)
+    throw invalid(
+      `a comment at ${placeOf(comment)}: // and /* */ are not allowed, so remove it or start it with #`,
+    );
   if (fault) {
-    const { line, col } = lineCounter.linePos(fault.pos[0]);
     const what = fault.code.toLowerCase().replaceAll('_', ' ');
     const hint = FAULT_HINTS.get(fault.code);
-    throw invalid(`${what} at line ${line}, column ${col}${hint ? `: ${hint}` : ''}`);
+    throw invalid(`${what} at ${placeOf(fault.pos[0])}${hint ? `: ${hint}` : ''}`);
   }
   try {
     return (document.toJS() as unknown) ?? undefined;
