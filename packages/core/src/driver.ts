@@ -33,3 +33,4 @@ export {
   type TemplateTags,
   writeTemplateTags,
 } from './template/template-tags.js';
+export { UserDataFilter } from './user-data.js';

@@ -1,8 +1,5 @@
 // Follows a driver's write through the requests that it makes, by the signal that it passes on.
-import { CloudError, type Failure, reviseError, STATED_EFFECTS } from './errors.js';
-
-/** Shorter text would match ordinary words. */
-const SHORTEST_SECRET = 6;
+import { CloudError, reviseError, STATED_EFFECTS } from './errors.js';
 
 interface WriteTrace {
   /** A request that may have changed the cloud has gone out. */
@@ -18,17 +15,6 @@ export const traceOf = (signal: AbortSignal | undefined): WriteTrace | undefined
 export function inheritTrace(signal: AbortSignal, parent: AbortSignal | undefined): void {
   const trace = traceOf(parent);
   if (trace) traces.set(signal, trace);
-}
-
-/** A cloud may quote a request in its refusal. The cause goes too, since it may hold the request. */
-export function withoutUserData(failure: Failure, userData: string): CloudError {
-  const encoded = Buffer.from(userData).toString('base64');
-  const whole = [userData, encoded, encodeURIComponent(encoded)];
-  const words = userData.split(/[\s"'=]+/).sort((a, b) => b.length - a.length);
-  const message = [...whole, ...words]
-    .filter(({ length }) => length >= SHORTEST_SECRET)
-    .reduce((text, secret) => text.replaceAll(secret, '[user data]'), failure.message);
-  return reviseError(failure, { message, cause: undefined });
 }
 
 /** Runs a driver's write. Once a request has gone out, only the driver can say that nothing changed. */

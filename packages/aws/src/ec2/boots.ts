@@ -1,7 +1,9 @@
 import type { Instance } from '@aws-sdk/client-ec2';
 import type { Failure, Machine } from '@nodegroups/core';
+import { PLAIN_TAGS, type UserDataFilter } from '@nodegroups/core/driver';
 import type { SendOptions } from '../calls/aws-api.js';
 import { launchFailureOf } from '../calls/errors.js';
+import { tagOf, tagsOf } from '../groups/tags.js';
 import { listInstancesById } from '../instances/describe-instances.js';
 import type { Ec2Context } from './context.js';
 import { isEnding } from './members.js';
@@ -21,13 +23,15 @@ function bootFailureOf({ StateReason }: Instance): Failure | undefined {
  */
 export class Boots {
   readonly #context: Ec2Context;
+  readonly #userData: UserDataFilter;
   /** By provider id: from when reads must show it. */
   readonly #starting = new Map<string, number>();
   readonly #failed = new Map<string, Machine>();
   /** By provider id: until when a read may still show it as starting. */
   readonly #deleted = new Map<string, number>();
 
-  constructor(context: Ec2Context) {
+  constructor(context: Ec2Context, userData: UserDataFilter) {
+    this.#userData = userData;
     this.#context = context;
   }
 
@@ -61,11 +65,14 @@ export class Boots {
       (states.has(id) ? states.get(id) === 'deleting' : readAt >= shownAt) ? id : [],
     );
     const failed = await listInstancesById(this.#context.api, lost, options, (it, id) => {
-      const failure = isEnding(it) && bootFailureOf(it);
-      return failure ? { id, state: 'creating' as const, failure, nativeId: it.InstanceId } : [];
+      const reason = isEnding(it) && bootFailureOf(it);
+      if (!reason) return [];
+      const failure = this.#userData.filter(reason, tagOf(tagsOf(it), PLAIN_TAGS.launch));
+      return { id, state: 'creating' as const, failure, nativeId: it.InstanceId };
     });
     for (const it of failed) if (this.#starting.has(it.id)) this.#failed.set(it.id, it);
     for (const id of lost) this.#starting.delete(id);
+    this.#userData.forgetOld(listed);
     return [...listed.filter(({ id }) => !this.#failed.has(id)), ...this.#failed.values()];
   }
 }

@@ -1,5 +1,5 @@
 import type { DriverCall, LaunchDriver } from '@nodegroups/core';
-import { readTemplateTags, ROLL_TAG, toCloudError } from '@nodegroups/core/driver';
+import { readTemplateTags, ROLL_TAG, toCloudError, UserDataFilter } from '@nodegroups/core/driver';
 import type { SendOptions } from '../calls/aws-api.js';
 import { required } from '../calls/errors.js';
 import { tagsOf, TEMPLATE_TAGS } from '../groups/tags.js';
@@ -33,7 +33,8 @@ export function groupDriver(shared: Shared, definition: Ec2GroupDefinition): Ec2
   const { api, owner, offers, fleets, drift, permissions, templates, quotas } = shared;
   const { name, tags = {} } = definition;
   const { options, warnings } = readTemplateTags(tags, TEMPLATE_TAGS);
-  const boots = new Boots(shared);
+  const userData = new UserDataFilter(shared.clock);
+  const boots = new Boots(shared, userData);
   const sending = ({ signal }: DriverCall): SendOptions => ({ signal, groupId: name });
   const snapshotOf: Ec2GroupDriver['snapshotOf'] = async ({ machines, readAt }, call) => ({
     definition,
@@ -57,6 +58,7 @@ export function groupDriver(shared: Shared, definition: Ec2GroupDefinition): Ec2
     async launch(count, call) {
       const writeId = required(call.writeId, "the write's id");
       const launch = { owner, group: definition, writeId, data: call.machineData };
+      userData.noteLaunch(writeId, call.machineData?.userData);
       const accepted = await fleets.launch(launch, count, call);
       boots.noteLaunched(accepted.machineIds);
       return accepted;

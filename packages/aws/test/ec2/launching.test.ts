@@ -61,6 +61,37 @@ describe('a launch', () => {
     );
   });
 
+  it('keeps user data out of a failed boot, also in a process that never saw the data', async () => {
+    const { aws, clock, provider, group, events, start } = await setUp(
+      {},
+      { settings: { readLagMs: 0 } },
+    );
+    const userData = 'enrol --password=sesame';
+    const message = `Bad: ${btoa(userData)} near sesame`;
+    aws.failBoots('workers', { code: 'Client.InvalidParameter', message });
+    const operation = await clock.run(group.launch([{ userData }]));
+    const other = await start({ onEvent: undefined });
+    const wait = (it) => clock.run(waitFor(it, operation, { timeoutMs: 60_000 }));
+
+    const { failure } = await wait(provider);
+    expect(failure?.message).toBe('Bad: [user data] near [user data]');
+    expect(group.nodes()).toMatchObject([{ failure }]);
+    expect(inspect(events, { depth: 20 })).not.toMatch(/sesame|ZW5yb2w/);
+    expect((await wait(other.provider)).failure?.message).toMatch(/^Bad: \[user data\] near/);
+  });
+
+  it('keeps user data out of a refusal that is too long to keep whole', async () => {
+    const { aws, clock, group } = await setUp();
+    const userData = 'enrol --password=sesame\n'.repeat(100);
+    aws.fail({
+      kind: 'write',
+      status: 400,
+      code: 'InvalidUserData.Malformed',
+      message: `Bad: ${btoa(userData)}`,
+    });
+    await expect(clock.run(group.launch([{ userData }]))).rejects.toThrow(/Bad: \[user data\]$/);
+  });
+
   it('counts a machine that reads do not show yet toward the maximum', async () => {
     const { aws, clock, group, provider } = await setUp({ maxSize: 3 });
     await clock.run(group.launch(alike(2)));

@@ -8,6 +8,7 @@ import type {
   MachineData,
   PollResult,
 } from '@nodegroups/core';
+import { UserDataFilter } from '@nodegroups/core/driver';
 import { hasRunOut } from '../arm/errors.js';
 import { departedVms } from '../departed.js';
 import { eachMachine, operateEach, pollEach } from '../each-machine.js';
@@ -27,7 +28,7 @@ import { type Fleet, hasChoice, launch } from './launch.js';
 import { checkMachineData } from './new-vm.js';
 import { groupOf } from './tags.js';
 import { LONGEST_TRIAL_MS } from './trial.js';
-import { actOnVm } from './vm-calls.js';
+import { actOnVm, type VmAction } from './vm-calls.js';
 import { VmGroup } from './vm-group.js';
 
 interface VmSnapshot extends AzureSnapshot {
@@ -48,6 +49,7 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
   readonly #fleet: Fleet;
   readonly #group: Definition;
   readonly #latestImage: LatestImage | undefined;
+  readonly #userData: UserDataFilter;
 
   constructor(fleet: Fleet, group: Definition) {
     super(fleet.services, group.name);
@@ -57,6 +59,7 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
       group.model.osProfile?.customData ?? '',
       'base64',
     ).toString();
+    this.#userData = new UserDataFilter(fleet.services.clock, this.defaultUserData);
     this.#latestImage = latestImageOf(group.model.storageProfile?.imageReference);
   }
 
@@ -78,6 +81,7 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
     this.#fleet.usedKeys.note(launched.flatMap(({ writeId }) => writeId ?? []));
 
     const machines = vms.map((vm) => this.#toMachine(vm, now));
+    this.#userData.forgetOld(machines);
     const abandoned = vms.filter(
       ({ hasRun, failedAt = Infinity }) => !hasRun && now >= failedAt + FAILED_VM_KEPT_MS,
     );
@@ -106,13 +110,11 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
   }
 
   launch(count: number, call: Call): Promise<Accepted> {
-    return launch(this.#fleet, this.#group, count, call);
+    return launch(this.#fleet, this.#group, this.#userData, count, call);
   }
 
   remove(machines: readonly Machine[], { signal }: DriverCall): Promise<Accepted> {
-    return operateEach(machines, ({ id }) =>
-      actOnVm(this.services, 'delete', lastSegment(id), { groupId: this.id, signal }),
-    );
+    return this.#actOnEach('delete', machines, signal);
   }
 
   async setPower(
@@ -122,9 +124,9 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
   ): Promise<Accepted> {
     const action = powerAction(this.id, snapshot.model, on);
     const names = machines.map(({ id }) => lastSegment(id));
-    const { token } = await operateEach(machines, ({ id }) =>
-      actOnVm(this.services, action, lastSegment(id), { groupId: this.id, signal }),
-    ).finally(() => this.#fleet.inventory.doubt(names));
+    const { token } = await this.#actOnEach(action, machines, signal).finally(() =>
+      this.#fleet.inventory.doubt(names),
+    );
     // With the names, so that whichever process sees it end looks at their power.
     return { token: token && `${token}|${names.join(' ')}` };
   }
@@ -133,7 +135,8 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
     const [links = '', names] = token.split('|');
     const result = await pollEach(this.services.arm, links, { groupId: this.id, signal });
     if (result.status !== 'running') this.#fleet.inventory.doubt(names?.split(' ') ?? []);
-    return result;
+    if (result.status !== 'failed') return result;
+    return { ...result, failure: this.#userData.filter(result.failure, links) };
   }
 
   /** Looks at each VM itself first: the name may have gone to a new one, or someone may have started it. */
@@ -169,6 +172,21 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
     });
   }
 
+  async #actOnEach(
+    action: VmAction,
+    machines: readonly Machine[],
+    signal: AbortSignal,
+  ): Promise<Accepted> {
+    const accepted = await operateEach(machines, ({ id }) =>
+      actOnVm(this.services, action, lastSegment(id), { groupId: this.id, signal }),
+    );
+    this.#userData.noteOperation(
+      accepted.token,
+      machines.map(({ writeId }) => writeId),
+    );
+    return accepted;
+  }
+
   #toMachine(vm: PlainVm, now: number): Machine {
     const { modelHash, vmSizes } = this.#group;
     const hasSize = vmSizes.some((size) => size.toLowerCase() === vm.machineType?.toLowerCase());
@@ -181,7 +199,7 @@ export class VmGroupDriver extends AzureGroupDriver implements LaunchDriver<VmGr
       now < (vm.createdAt ?? 0) + ON_TRIAL_MS;
     return {
       ...vm,
-      failure: isOnTrial ? undefined : vm.failure,
+      failure: isOnTrial ? undefined : vm.failure && this.#userData.filter(vm.failure, vm.writeId),
       outdated: this.#latestImage ? isBehind || undefined : isBehind,
     };
   }

@@ -1,6 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { type Accepted, CloudError, type Failure, type GroupCall } from '@nodegroups/core';
-import { reviseError, type StockOuts, toCloudError } from '@nodegroups/core/driver';
+import {
+  reviseError,
+  type StockOuts,
+  toCloudError,
+  type UserDataFilter,
+} from '@nodegroups/core/driver';
 import pMap from 'p-map';
 import { hasRunOut } from '../arm/errors.js';
 import { getVm } from '../get-vm.js';
@@ -106,6 +111,7 @@ function quotaFreed(
 export async function launch(
   fleet: Fleet,
   group: Definition,
+  userData: UserDataFilter,
   count: number,
   call: GroupCall<AzureSnapshot>,
 ): Promise<Accepted> {
@@ -118,6 +124,8 @@ export async function launch(
   const names = Array.from({ length: count }, (_, index) => vmNameOf(group, writeId, index));
   const location = await services.catalogue.locationOf(snapshot.model, signal);
   if (isKeyed(writeId)) await usedKeys.assertUnused(writeId, resourceIdOf(names[0] ?? ''), signal);
+
+  userData.noteLaunch(writeId, data?.userData);
 
   // If nothing is launched, core waits instead, and holds up no other write.
   const awaitQuota =
@@ -152,5 +160,8 @@ export async function launch(
   if (doubt) throw reviseError(doubt, { accepted: machineIds });
   const [failure] = failures;
   if (failure instanceof CloudError && machineIds.length === 0) throw failure;
-  return { machineIds, failure, token };
+  userData.noteOperation(token, [writeId]);
+  // Core has seen to a refusal already.
+  const isLate = failure && !(failure instanceof CloudError);
+  return { machineIds, failure: isLate ? userData.filter(failure, writeId) : failure, token };
 }

@@ -9,6 +9,8 @@ export interface VmRequest {
   readonly signal: AbortSignal;
 }
 
+export type VmAction = 'start' | 'deallocate' | 'delete';
+
 /** The second is what Azure says if it ignores `If-None-Match`, and the VM has another zone or market. */
 const NAME_IS_TAKEN = /^(PreconditionFailed|PropertyChangeNotAllowed)$/;
 
@@ -37,7 +39,7 @@ export async function createVm(
 /** Only a start needs the VM to be there. */
 export async function actOnVm(
   { arm, config }: Services,
-  action: 'start' | 'deallocate' | 'delete',
+  action: VmAction,
   name: string,
   request: VmRequest,
 ): Promise<Accepted | undefined> {

@@ -28,23 +28,6 @@ describe('a launch', () => {
     );
   });
 
-  it("keeps user data out of Azure's refusal", async () => {
-    const { azure, group } = await runners();
-    azure.fail({ operation: PUT, status: 400, message: `bad ${btoa('token-one')}` });
-    await expect(group.launch([TWO[0]])).rejects.toMatchObject({
-      effect: 'none',
-      message: expect.stringMatching(/bad \[user data\]$/),
-    });
-  });
-
-  it("keeps the model's own custom data out of it too", async () => {
-    const customData = btoa('token-shared');
-    const model = { ...MODEL, osProfile: { ...MODEL.osProfile, customData } };
-    const { azure, group } = await runners({ model });
-    azure.fail({ operation: PUT, status: 400, message: `bad ${customData}` });
-    await expect(group.increaseSize(1)).rejects.toThrow(/bad \[user data\]$/);
-  });
-
   it.each([
     [{ userData: 'é'.repeat(32_768) }, '65535 bytes'],
     [{ tags: { 'a/b': '' } }, '"a/b"'],

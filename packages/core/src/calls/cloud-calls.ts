@@ -11,7 +11,8 @@ import {
   STATED_EFFECTS,
   toCloudError,
 } from '../errors.js';
-import { traceOf, withoutUserData } from '../write-trace.js';
+import { withoutUserData } from '../user-data.js';
+import { traceOf } from '../write-trace.js';
 import { retry, type RetryPolicy, withDefaults } from './retry.js';
 
 export interface CloudRequest {

@@ -5,7 +5,7 @@ import { batchIdOf, inOrderAsked } from '../model/launches.js';
 import type { Receipt } from '../model/ticket.js';
 import type { Batch } from '../model/write.js';
 import type { Accepted } from '../spi/replies.js';
-import { withoutUserData } from '../write-trace.js';
+import { withoutUserData } from '../user-data.js';
 
 /** Enough to use up a cloud's rate of launches, which the driver keeps to. */
 const BATCHES_AT_ONCE = 10;

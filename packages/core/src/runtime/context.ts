@@ -9,7 +9,8 @@ import { CloudError, quote, reviseError, toCloudError } from '../errors.js';
 import type { Moment } from '../model/reading.js';
 import type { Driver } from '../spi/driver.js';
 import type { DriverCall } from '../spi/group-driver.js';
-import { traceWrite, withoutUserData } from '../write-trace.js';
+import { withoutUserData } from '../user-data.js';
+import { traceWrite } from '../write-trace.js';
 
 interface DriverRequest {
   readonly operation: string;
