@@ -1,6 +1,7 @@
 import { status } from '@grpc/grpc-js';
 import { describe, expect, it } from '@jest/globals';
-import { ManualClock } from '@nodegroups/testing';
+import { createGceProvider } from '@nodegroups/gce';
+import { FakeGce, ManualClock } from '@nodegroups/testing';
 import { GENERATIONS } from './support/client.js';
 import { CLOUDS } from './support/clouds.js';
 import { refusal, serveForTest } from './support/set-up.js';
@@ -109,4 +110,33 @@ describe.each(CLOUDS)('on %s', (_name, Cloud) => {
     await clock.advance(5 * DEADLINE_MS);
     expect(await client.nodePrice(node, 1)).toBeCloseTo(0.25);
   });
+});
+
+it("hides the machines of Google's standby pool, which the client would delete, and no other", async () => {
+  const clock = new ManualClock();
+  const gce = new FakeGce({ clock });
+  const properties = { standbyPolicy: { mode: 'SCALE_OUT_POOL' } };
+  gce.addManagedInstanceGroup({ name: 'pooled', targetSize: 2, properties });
+  gce.addManagedInstanceGroup({ name: 'plain', targetSize: 1 });
+  const [inPool, running] = gce.machines('pooled').map(({ id }) => id);
+  const stopped = gce.machines('plain')[0].id;
+  for (const id of [inPool, stopped]) gce.act(id, 'stop');
+  const nodes = ['0:5:pooled', '0:5:plain'];
+  const provider = await clock.run(createGceProvider({ ...gce.connection, clock, nodes }));
+  const { client } = await serveForTest(provider, { clock });
+  const ownerOf = async (providerID) =>
+    (await client.call('NodeGroupForNode', { node: { providerID } })).nodeGroup.id;
+
+  for (const power of ['stopping', 'off']) {
+    expect(provider.nodeGroup('plain').nodes()).toMatchObject([{ power }]);
+    expect(await client.instances('pooled')).toMatchObject([{ id: running }]);
+    expect(await client.instances('plain')).toMatchObject([{ id: stopped }]);
+    expect(await Promise.all([inPool, running, stopped].map(ownerOf))).toEqual([
+      '',
+      'pooled',
+      'plain',
+    ]);
+    await clock.advance(60_000);
+    await clock.run(provider.refresh({ force: true }));
+  }
 });

@@ -80,7 +80,8 @@ export function handlersFor(
     NodeGroupForNode: {
       read({ node }) {
         const group = provider.nodeGroupForNode(readNode(node));
-        return { group: group?.exists ? writeGroup(group) : {} };
+        const isShown = group?.exists && !instanceLists.hides(group, node?.providerID);
+        return { group: isShown ? writeGroup(group) : {} };
       },
     },
     NodeGroupTargetSize: { read: (request) => ({ targetSize: groupOf(request).targetSize }) },
