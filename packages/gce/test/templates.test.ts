@@ -85,6 +85,21 @@ it.each([
   expect(capacity).toEqual((await nodeOf({ machineType: like })).capacity);
 });
 
+it.each([
+  [{ 'kube-env': 'NODE_TAINTS: a=b:NoSchedule' }, ['template', '64', 1]],
+  [{ 'kube-labels': 'from=group' }, ['group', '64', 0]],
+  [{ 'kubelet-config': 'maxPods: 16' }, ['template', '16', 0]],
+])(
+  "lets the group's metadata %j replace only that item of its template's",
+  async (own, expected) => {
+    const { labels, capacity, node } = await nodeOf({
+      metadata: { 'kube-labels': 'from=template', 'kubelet-config': 'maxPods: 64' },
+      properties: { allInstancesConfig: { properties: { metadata: own } } },
+    });
+    expect([labels.from, capacity.pods, node.spec!.taints!.length]).toEqual(expected);
+  },
+);
+
 describe('kube-env', () => {
   it("gives what Cluster Autoscaler's variables say", async () => {
     const variables = [

@@ -2,7 +2,7 @@
 import type { Failure } from '@nodegroups/core';
 import { type ManagerJson, type MemberJson, preservesAny } from '../calls/shapes.js';
 import { type Address, isRegion, lastPart, pathOf } from '../links.js';
-import { type NodeSettings, readNodeSettings } from '../template/node-settings.js';
+import { type NodeMetadata, readNodeMetadata } from '../template/node-metadata.js';
 
 export interface Manager {
   readonly address: Address;
@@ -19,7 +19,7 @@ export interface Manager {
   readonly flexibleTypes: readonly string[];
   /** These beat the template's. */
   readonly labels: Readonly<Record<string, string>> | undefined;
-  readonly nodeSettings: NodeSettings | undefined;
+  readonly nodeMetadata: NodeMetadata;
   readonly hasStandbyPool: boolean;
   /** It recreates a machine that is down. */
   readonly repairs: boolean;
@@ -100,7 +100,7 @@ export async function toManager(
     currentTemplates: [template, ...versions.map((it) => pathOf(it.instanceTemplate))],
     flexibleTypes: selections.flatMap(({ machineTypes = [] }) => machineTypes),
     labels,
-    nodeSettings: metadata?.['kube-env'] ? await readNodeSettings(metadata) : undefined,
+    nodeMetadata: await readNodeMetadata(metadata),
     hasStandbyPool: hasStandbyPool(json),
     ...obstacles,
     repairs: json.instanceLifecyclePolicy?.defaultActionOnFailure !== 'DO_NOTHING',

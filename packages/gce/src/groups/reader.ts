@@ -3,6 +3,7 @@ import { throwIfAborted, withTimeout } from '@nodegroups/core/driver';
 import type { ManagerCalls } from '../calls/manager-calls.js';
 import type { ManagerJson, MemberJson } from '../calls/shapes.js';
 import type { InstanceTemplates } from '../template/instance-templates.js';
+import { toNodeSettings } from '../template/node-settings.js';
 import {
   countsTowardTarget,
   failureOfMember,
@@ -91,7 +92,7 @@ export async function readGroup(
     await Promise.all(Array.from(paths, async (path) => [path, await load(path)] as const)),
   );
   const template = inUse.get(manager.template);
-  const settings = manager.nodeSettings ?? template?.nodeSettings;
+  const settings = toNodeSettings(template?.nodeMetadata, manager.nodeMetadata);
 
   const machines: Member[] = [];
   const queued: MemberJson[] = [];
@@ -117,7 +118,7 @@ export async function readGroup(
     maxAgeMs: json.status?.isStable && template ? MAX_AGE_MS : 0,
     rollMark: rollMarkIn(manager.description),
     tags: { ...template?.labels, ...manager.labels },
-    options: settings?.options,
-    warnings: [...warnings, ...(settings?.warnings ?? [])],
+    options: settings.options,
+    warnings: [...warnings, ...settings.warnings],
   };
 }

@@ -2,7 +2,7 @@ import { Catalogue } from '@nodegroups/core/driver';
 import type { Compute } from '../calls/compute.js';
 import { isSpot, type TemplateJson } from '../calls/shapes.js';
 import { lastPart, pathOf } from '../links.js';
-import { type NodeSettings, readNodeSettings } from './node-settings.js';
+import { type NodeMetadata, readNodeMetadata } from './node-metadata.js';
 
 /** A template never changes, but one that is deleted leaves its name free. */
 const TTL_MS = 60 * 60_000;
@@ -26,7 +26,7 @@ export interface InstanceTemplate {
   /** Absent for an image family, which does not say what a machine got. */
   readonly image: string | undefined;
   readonly externalAddresses: number;
-  readonly nodeSettings: NodeSettings;
+  readonly nodeMetadata: NodeMetadata;
 }
 
 async function toInstanceTemplate({ properties }: TemplateJson): Promise<InstanceTemplate> {
@@ -45,7 +45,7 @@ async function toInstanceTemplate({ properties }: TemplateJson): Promise<Instanc
     bootDiskType: lastPart(diskType ?? 'pd-standard'),
     image: sourceImage && !sourceImage.includes('/family/') ? pathOf(sourceImage) : undefined,
     externalAddresses: networkInterfaces.filter((it) => it.accessConfigs?.length).length,
-    nodeSettings: await readNodeSettings(Object.fromEntries(items)),
+    nodeMetadata: await readNodeMetadata(Object.fromEntries(items)),
   };
 }
 

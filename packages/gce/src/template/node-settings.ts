@@ -1,7 +1,7 @@
-// What a machine's metadata says of the Node that it will be. `kube-env` also holds keys and tokens,
-// so only the settings named here are kept, and no other part of it goes into a message.
+// What a machine's metadata says of the Node that it will be.
 import { parseQuantity } from '@nodegroups/core';
 import { isRecord, quote, readTemplateTags, type TemplateTags } from '@nodegroups/core/driver';
+import { type NodeMetadata, type Pairs, pairsOf, textOf, type Variable } from './node-metadata.js';
 
 const RESOURCE_LABEL = 'clusterautoscaler-nodetemplate-resources.';
 
@@ -28,42 +28,12 @@ const AMOUNT: Range = [(it) => it >= 0, 'a quantity of 0 or more'];
 const COUNT: Range = [(it) => it >= 0 && Number.isInteger(it), 'an integer of 0 or more'];
 const PERCENTAGE: Range = [(it) => it >= 0 && it <= 100, 'a percentage from 0 to 100'];
 
-type Pairs = readonly (readonly [string, string])[];
-
-const textOf = (value: unknown): string | undefined =>
-  typeof value === 'string' ? value : undefined;
-
 function amountOf(value: unknown): number {
   try {
     return parseQuantity(textOf(value) ?? '');
   } catch {
     return NaN;
   }
-}
-
-function pairsOf(list: string | undefined, separator = ','): Pairs {
-  const items = (list ?? '').split(separator).filter((item) => item.trim() !== '');
-  return items.map((item) => {
-    const [key = '', ...value] = item.split('=');
-    return [key.trim(), value.join('=').replace(/^[\s"']+|[\s"']+$/g, '')];
-  });
-}
-
-async function readYaml(
-  key: string,
-  text: string | undefined,
-  warnings: string[],
-): Promise<Record<string, unknown>> {
-  if (!text?.trim()) return {};
-  const { parse } = await import('yaml');
-  try {
-    const data: unknown = parse(text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'error' });
-    if (isRecord(data)) return data;
-  } catch {
-    // The parser's message quotes the text.
-  }
-  warnings.push(`its ${key} is ignored: it is not a YAML map`);
-  return {};
 }
 
 /** Core checks labels, taints, resources and options, in the form of tags. */
@@ -84,16 +54,14 @@ function readLists(lists: Record<'labels' | 'taints' | 'resources' | 'options', 
   return readTemplateTags(Object.fromEntries(tags), { prefix: '', separator: '/' });
 }
 
-export async function readNodeSettings(
-  metadata: Readonly<Record<string, string | undefined>>,
-): Promise<NodeSettings> {
-  const warnings: string[] = [];
-  const env = await readYaml('kube-env', metadata['kube-env'], warnings);
-  const kubelet = await readYaml('kubelet-config', metadata['kubelet-config'], warnings);
-  const own = new Map(pairsOf(textOf(env.AUTOSCALER_ENV_VARS), ';'));
-  const args = [env.KUBELET_TEST_ARGS, env.KUBELET_ARGS].map(textOf).join(' ');
-  const flag = (name: string) =>
-    new RegExp(`--${name}(?:=| +(?!-))["']?([^\\s"']+)`).exec(args)?.[1];
+/** A later one's item replaces an earlier one's whole, as a group's own metadata does its template's. */
+export function toNodeSettings(...layers: readonly (NodeMetadata | undefined)[]): NodeSettings {
+  const { env, kubelet, labels } = layers.reduce<NodeMetadata>(
+    (all, it) => ({ ...all, ...it }),
+    {},
+  );
+  const warnings = [env?.warning, kubelet?.warning].flatMap((it) => it ?? []);
+  const own = env?.variables ?? {};
   const table = (list: string | undefined, inKubelet: unknown) =>
     new Map(list === undefined && isRecord(inKubelet) ? Object.entries(inKubelet) : pairsOf(list));
 
@@ -104,17 +72,17 @@ export async function readNodeSettings(
     const amount = amountOf(value);
     return fits(amount) ? amount : ignore(name, value, expected);
   }
-  function oneOf<T extends string>(name: string, choices: readonly T[]): T | undefined {
-    const value = own.get(name);
+  function oneOf<T extends string>(name: Variable, choices: readonly T[]): T | undefined {
+    const value = own[name];
     if (!value) return undefined;
     return choices.find((it) => it === value) ?? ignore(name, value, choices.join(' or '));
   }
-  const reserved = table(own.get('kube_reserved') ?? flag('kube-reserved'), kubelet.kubeReserved);
+  const reserved = table(own.kube_reserved, kubelet?.kubeReserved);
   const reserve = (name: string) => quantity(`reserved ${name}`, reserved.get(name)) ?? 0;
   const evictions = table(
     // The kubelet's own flag has `memory.available<1Gi`.
-    (own.get('evictionHard') ?? flag('eviction-hard'))?.replaceAll('<', '='),
-    kubelet.evictionHard,
+    own.evictionHard?.replaceAll('<', '='),
+    kubelet?.evictionHard,
   );
   function threshold(signal: string, otherwise: Threshold): Threshold {
     const text = textOf(evictions.get(signal));
@@ -125,20 +93,20 @@ export async function readNodeSettings(
   }
 
   const lists = readLists({
-    labels: pairsOf(own.get('node_labels') ?? textOf(env.NODE_LABELS) ?? metadata['kube-labels']),
-    taints: pairsOf(own.get('node_taints') ?? textOf(env.NODE_TAINTS)),
-    resources: pairsOf(own.get('extended_resources')),
-    options: pairsOf(own.get('autoscaling_options')),
+    labels: pairsOf(own.node_labels ?? labels),
+    taints: pairsOf(own.node_taints),
+    resources: pairsOf(own.extended_resources),
+    options: pairsOf(own.autoscaling_options),
   });
   warnings.push(...lists.warnings.map((it) => it.replace(/^tag/, "kube-env's")));
   const ssdCount = 'ephemeral_storage_local_ssd_count';
   return {
     ...lists,
     os: oneOf('os', ['linux', 'windows']) ?? 'linux',
-    distribution: own.get('os_distribution')?.replace(/_containerd$/, '') || 'cos',
+    distribution: own.os_distribution?.replace(/_containerd$/, '') || 'cos',
     arch: oneOf('arch', ['amd64', 'arm64']),
     // To the kubelet, 0 means its default.
-    maxPods: quantity('maxPods', flag('max-pods') ?? kubelet.maxPods, COUNT) || undefined,
+    maxPods: quantity('maxPods', env?.maxPods ?? kubelet?.maxPods, COUNT) || undefined,
     reserved: {
       cores: reserve('cpu'),
       memoryBytes: reserve('memory'),
@@ -148,8 +116,8 @@ export async function readNodeSettings(
       memory: threshold('memory.available', { bytes: 100 * 2 ** 20 }),
       disk: threshold('nodefs.available', { share: 0.1 }),
     },
-    localSsds: quantity(ssdCount, own.get(ssdCount), COUNT) ?? 0,
-    ignoresBootDisk: own.get('BLOCK_EPH_STORAGE_BOOT_DISK') === 'true',
+    localSsds: quantity(ssdCount, own[ssdCount], COUNT) ?? 0,
+    ignoresBootDisk: own.BLOCK_EPH_STORAGE_BOOT_DISK === 'true',
     warnings,
   };
 }

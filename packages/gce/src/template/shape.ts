@@ -1,7 +1,7 @@
 import type { Manager } from '../groups/manager.js';
 import type { Gpus, InstanceTemplate, InstanceTemplates } from './instance-templates.js';
 import type { MachineType, MachineTypes } from './machine-types.js';
-import type { NodeSettings } from './node-settings.js';
+import { type NodeSettings, toNodeSettings } from './node-settings.js';
 
 /** A group's next machine, once the group's own settings have overridden its template. */
 export interface Shape {
@@ -45,5 +45,6 @@ export async function shapeOf(
   const type = leastOf(choices);
   const attached = template.gpus.length > 0 ? template.gpus : type.gpus;
   const gpus = attached.filter((it) => it.type.startsWith('nvidia-'));
-  return { template, type, gpus, zone, settings: manager.nodeSettings ?? template.nodeSettings };
+  const settings = toNodeSettings(template.nodeMetadata, manager.nodeMetadata);
+  return { template, type, gpus, zone, settings };
 }
