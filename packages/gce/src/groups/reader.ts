@@ -1,5 +1,5 @@
 import type { CloudError, GroupSnapshot } from '@nodegroups/core';
-import { throwIfAborted, withTimeout } from '@nodegroups/core/driver';
+import { throwIfAborted } from '@nodegroups/core/driver';
 import type { ManagerCalls } from '../calls/manager-calls.js';
 import type { ManagerJson, MemberJson } from '../calls/shapes.js';
 import type { InstanceTemplates } from '../template/instance-templates.js';
@@ -18,8 +18,6 @@ import { rollMarkIn } from './roll-mark.js';
 
 /** A machine's health, or one that is swapped for another, changes nothing in the group's record. */
 const MAX_AGE_MS = 5 * 60_000;
-/** A write needs no template, and must not wait long for one. */
-const TEMPLATE_PATIENCE_MS = 5000;
 const MOST_REREADS = 3;
 
 export interface GceSnapshot extends GroupSnapshot {
@@ -78,9 +76,8 @@ export async function readGroup(
   const { json, members } = await readBoth(group, signal, listed);
   const manager = await toManager(json, members, address);
   const warnings = [...manager.warnings];
-  const limit = { clock, ms: TEMPLATE_PATIENCE_MS, what: 'the call', signals: [signal] };
   const load = (path: string) =>
-    withTimeout(limit, (it) => templates.get(path, it)).catch((error: CloudError) => {
+    templates.getSoon(path, signal).catch((error: CloudError) => {
       throwIfAborted(signal);
       // An older one may have been deleted, which costs only the details of its machines.
       if (path === manager.template)

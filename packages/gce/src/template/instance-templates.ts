@@ -1,4 +1,4 @@
-import { Catalogue } from '@nodegroups/core/driver';
+import { Catalogue, withTimeout } from '@nodegroups/core/driver';
 import type { Compute } from '../calls/compute.js';
 import { isSpot, type TemplateJson } from '../calls/shapes.js';
 import { lastPart, pathOf } from '../links.js';
@@ -7,6 +7,7 @@ import { type NodeMetadata, readNodeMetadata } from './node-metadata.js';
 /** A template never changes, but one that is deleted leaves its name free. */
 const TTL_MS = 60 * 60_000;
 const MOST_TEMPLATES = 10_000;
+const PATIENCE_MS = 5000;
 
 export interface Gpus {
   /** Such as `nvidia-tesla-t4`. */
@@ -52,14 +53,20 @@ async function toInstanceTemplate({ properties }: TemplateJson): Promise<Instanc
 export class InstanceTemplates {
   readonly #compute: Compute;
   readonly #known: Catalogue<InstanceTemplate>;
+  /** Remembers which were slow, so that the next read does not wait again. */
+  readonly #prompt: Catalogue<InstanceTemplate>;
 
   constructor(compute: Compute) {
+    const options = { clock: compute.clock, maxEntries: MOST_TEMPLATES };
     this.#compute = compute;
-    this.#known = new Catalogue({
-      clock: compute.clock,
-      ttlMs: TTL_MS,
-      maxEntries: MOST_TEMPLATES,
-    });
+    this.#known = new Catalogue({ ...options, ttlMs: TTL_MS });
+    this.#prompt = new Catalogue({ ...options, ttlMs: 0 });
+  }
+
+  /** For a group's read. A write needs no template, and must not wait long for one. */
+  getSoon(path: string, signal: AbortSignal): Promise<InstanceTemplate> {
+    const limit = { clock: this.#compute.clock, ms: PATIENCE_MS, what: 'the call', signals: [] };
+    return this.#prompt.get(path, () => withTimeout(limit, (it) => this.get(path, it)), { signal });
   }
 
   /** Global or regional, by its path. */
