@@ -14,6 +14,13 @@ const WRITES = {
   nextDelete: 'Delete, right after another',
 };
 
+// Only Azure has a precondition that lets a write go without a read. GCE's waits for its operation,
+// and an increase then reads whether a rival has taken the room.
+const MOST_TRIPS = {
+  azure: { increase: 1 },
+  gce: { increase: 4, nextIncrease: 4, delete: 3, nextDelete: 3 },
+};
+
 /** The longest chain of calls in which each began after the one before it was answered. */
 function roundTripsOf(ages) {
   let [trips, lastAge] = [0, Infinity];
@@ -37,12 +44,11 @@ export const writes = {
   measures: (cloud) =>
     Object.entries(WRITES).flatMap(([key, title]) => [
       { key, title, unit: 's' },
-      // Only Azure has a precondition that lets a write go without a read. GCE's waits for its operation.
       {
         key: `${key}Trips`,
         title: '  round trips',
         unit: '',
-        atMost: cloud === 'azure' && key === 'increase' ? 1 : cloud === 'gce' ? 3 : 2,
+        atMost: MOST_TRIPS[cloud]?.[key] ?? 2,
       },
       { key: `${key}Calls`, title: '  cloud calls', unit: 'calls' },
     ]),

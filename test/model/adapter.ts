@@ -46,6 +46,8 @@ export interface ModelCloud {
   readonly faults: Record<string, (groupId: string, pick: number) => unknown>;
   /** How often each of `faults` has really struck. */
   fired(): Record<string, number>;
+  /** How many calls a fault has struck. */
+  failedCalls?(): number;
   /** Ends and disarms every fault. */
   heal(): void;
   /** What is left that belongs to no machine: disks, network cards, claims on hosts. */
@@ -60,10 +62,7 @@ export interface ModelAdapter {
    * outside the lock, or the one before a restart changed while it was in flight or at most `readLagMs` earlier.
    */
   readonly compareAndSet: boolean;
-  /**
-   * An increase adds to the target, with no precondition. It undoes no other writer's change, but in
-   * the race above the two together may pass the maximum, as two deletes may pass the minimum.
-   */
+  /** An increase adds named machines, and withdraws them if it finds that the race above left no room. */
   readonly addsToTarget?: boolean;
   /** The cloud admits only one provider at a time. */
   readonly isExclusive?: boolean;

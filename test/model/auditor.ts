@@ -1,6 +1,8 @@
 import type { Clock } from '@nodegroups/core';
+import { Account } from './account.js';
 import type { ModelAdapter, ModelCloud, Removal, Resize } from './adapter.js';
 import type { Company } from './steps.js';
+import { Withdrawals } from './withdrawals.js';
 
 export interface Limits {
   readonly minSize: number;
@@ -15,39 +17,12 @@ export interface WriteKind {
   readonly before?: ReadonlySet<string>;
 }
 
-/** What the model has asked of one group, and what else has happened to it. */
-class Account {
-  /** The most that the increases asked for can add, and what the cloud has seen added. */
-  allowed = 0;
-  raised = 0;
-  /** The most that the deletes, decreases and rollbacks asked for can still take away. */
-  mayLower = 0;
-  size = 0;
-  writesInFlight = 0;
-  changedOutsideAt = -Infinity;
-  /** A write in flight may have been planned from a size that someone else has changed. */
-  isRacing = false;
-  /** Such a write was still on its way to the cloud when its process ended. */
-  isRacingLate = false;
-  /** A write has been sent in the one race that a cloud without compare-and-set is allowed to lose. */
-  hasLostARace = false;
-  /** For each process: its writes in flight, and when the last one ended. */
-  readonly writers = new Map<object, { count: number; endedAt: number }>();
-  /** A delete has been sent that the minimum does not bind. */
-  mayPassMinimum = false;
-  /** The machines that were there before the first roll that may have left a mark. */
-  beforeRolls: Set<string> | undefined;
-  rolls = 0;
-  /** For each replacement in flight: the largest that the group has been since it began. */
-  readonly holds = new Set<{ size: number }>();
-  /** For each call in flight that takes back its own machines: those that are older than it. */
-  readonly rollbacks = new Set<Set<string>>();
-}
-
 /** Holds each write and removal that the simulation records against what the model asked for. */
 export class Auditor {
   readonly violations: string[] = [];
   readonly failedLaunches = new Set<string>();
+  readonly groupOf = new Map<string, string>();
+  readonly withdrawals: Withdrawals | undefined;
   /** The machines that a delete has named. */
   readonly #named = new Map<string, number>();
   readonly #rollbackable = new Set<string>();
@@ -67,6 +42,7 @@ export class Auditor {
     readonly company: Company,
   ) {
     this.#accounts = new Map(cloud.groups.map((id) => [id, new Account()]));
+    this.withdrawals = adapter.addsToTarget ? new Withdrawals(cloud) : undefined;
   }
 
   account(groupId: string) {
@@ -95,6 +71,8 @@ export class Auditor {
         .flatMap((id) => this.cloud.machines(id))
         .filter((id) => before?.has(id) ?? true),
     );
+    for (const id of groupIds)
+      if (this.account(id).writesInFlight === 0) this.withdrawals?.begin(id);
     for (const account of accounts) {
       account.writesInFlight++;
       account.isRacing ||= this.clock.now() <= account.changedOutsideAt + this.adapter.readLagMs;
@@ -102,15 +80,26 @@ export class Auditor {
       account.mayPassMinimum ||= rollsBack;
       if (rollsBack) account.rollbacks.add(older);
     }
-    return ({ mayLandLate = false } = {}) => {
+    return (effectOfAbort = 'none') => {
       this.audit();
+      // A delete of its own machines may still be on its way.
+      for (const id of effectOfAbort === 'none' ? [] : groupIds)
+        for (const machine of this.cloud.machines(id)) {
+          if (rollsBack && !older.has(machine)) this.#named.set(machine, Infinity);
+          else this.#allowWithdrawal(machine);
+        }
       for (const id of rollsBack ? groupIds.flatMap((it) => this.cloud.machines(it)) : [])
         if (!older.has(id) && this.#named.has(id)) this.#rollbackable.add(id);
       for (const account of accounts) {
         account.rollbacks.delete(older);
         this.#noteWriter(account, process, -1);
-        account.isRacingLate ||= mayLandLate && account.isRacing;
+        account.isRacingLate ||= effectOfAbort === 'unknown' && account.isRacing;
         if (--account.writesInFlight === 0) account.isRacing = false;
+      }
+      for (const id of groupIds) {
+        const { size, writesInFlight } = this.account(id);
+        const ceiling = (writesInFlight === 0 && this.withdrawals?.end(id)) || Infinity;
+        this.require(size <= ceiling, `a race left "${id}" at ${size}, above its maximum`);
       }
     };
   }
@@ -141,14 +130,27 @@ export class Auditor {
 
   /** Whether a call that takes back its machines was in flight when this one was made. */
   mayBeRolledBack(id: string) {
-    return this.#rollbackable.has(id) || this.#isNewerThanARollback(id);
+    return this.#rollbackable.has(id) || this.#isNewerThanARollback(id) || this.#mayWithdraw(id);
+  }
+
+  /** A caller has been given these ids. */
+  noteTold(ids: readonly string[] = []) {
+    this.audit();
+    for (const id of ids) {
+      this.require(!this.withdrawals?.withdrawn.has(id), `${id} was withdrawn, and given out`);
+      this.withdrawals?.spokenFor.add(id);
+    }
   }
 
   /** Runs another writer's action, or an eviction. */
   outside(groupId: string, act: () => void) {
     this.audit();
     const before = this.sizeOf(groupId);
+    const older = new Set(this.cloud.machines(groupId));
     act();
+    for (const id of this.cloud.machines(groupId))
+      if (!older.has(id)) this.withdrawals?.spokenFor.add(id);
+    if (this.sizeOf(groupId) > before) this.withdrawals?.noteSize(groupId, this.sizeOf(groupId));
     if (this.sizeOf(groupId) !== before) this.#noteUnseenChange(groupId);
     this.audit();
   }
@@ -195,6 +197,10 @@ export class Auditor {
     const removals = this.cloud.removals().slice(this.#removalsSeen);
     this.#resizesSeen += resizes.length;
     this.#removalsSeen += removals.length;
+    for (const { id, cause } of removals) {
+      const isUnasked = cause === 'named' && !this.#named.has(id);
+      if (this.#allowWithdrawal(id) && isUnasked) this.withdrawals!.withdrawn.add(id);
+    }
     for (const resize of resizes) this.#judgeResize(resize);
     for (const removal of removals) this.#judgeRemoval(removal);
     for (const [id, account] of this.#accounts) {
@@ -220,6 +226,20 @@ export class Auditor {
     return [...this.#accounts.values()].some(({ rollbacks }) =>
       [...rollbacks].some((older) => !older.has(id)),
     );
+  }
+
+  #mayWithdraw(id: string) {
+    return this.withdrawals?.mayWithdraw(this.groupOf.get(id)!, id) === true;
+  }
+
+  /** A request that loses its machines in a race is planned again, whoever took them. */
+  #allowWithdrawal(id: string) {
+    const account = this.#accounts.get(this.groupOf.get(id)!);
+    if (!account?.isRacing || !this.#mayWithdraw(id)) return false;
+    account.allowed++;
+    account.mayLower++;
+    this.#named.set(id, Infinity);
+    return true;
   }
 
   #noteUnseenChange(groupId: string) {
@@ -252,11 +272,11 @@ export class Auditor {
     }
 
     account.raised += to - from;
-    if ([...account.holds].some(({ size }) => to <= size)) return;
-    this.require(
-      to <= maxSize || (this.adapter.addsToTarget === true && isRaced),
-      `${write}, above its maximum`,
-    );
+    if ([...account.holds].some(({ size }) => to <= size))
+      return this.withdrawals?.noteSize(groupId, to);
+    if (to > maxSize && isRaced && this.withdrawals)
+      this.withdrawals.noteOvershoot(groupId, Math.max(maxSize, from));
+    else this.require(to <= maxSize, `${write}, above its maximum`);
     let cores = 0;
     for (const [id, { size }] of this.#accounts)
       cores += coresEach.get(id)! * (id === groupId ? size : Math.min(size, this.sizeOf(id)));

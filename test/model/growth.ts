@@ -57,7 +57,9 @@ function growth(
 }
 
 /** Keeps an increase for a later wait, as a queue would. */
-function keep({ books }: World, name: string, operation, added = operation.to - operation.from) {
+function keep(world: World, name: string, operation, added = operation.to - operation.from) {
+  const { auditor, books } = world;
+  auditor.noteTold(operation.instanceIds);
   books.asked.push({ name, operation: JSON.parse(JSON.stringify(operation)) });
   return Array<string>(added).fill(operation.groupId);
 }

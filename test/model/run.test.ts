@@ -74,6 +74,26 @@ describe('the model test fails', () => {
       })),
       /lowered target|asked for|left \d+ more|cores/,
     ],
+    [
+      'a lost race whose launches are not withdrawn',
+      withCalls({ canAdd: true, failsAs: 'machine' }, (real) => ({
+        add: (count, call) => real.add(count, call).then(() => ({})),
+      })),
+      /a race left .* above its maximum/,
+    ],
+    [
+      "a withdrawal of another writer's machines",
+      withCalls({ canAdd: true, failsAs: 'machine' }, (real, group) => ({
+        async add(count, call) {
+          const { machineIds } = await real.add(count, call);
+          const known = [...machineIds, ...call.snapshot.machines.map(({ id }) => id)];
+          const theirs = group.live.filter(({ id }) => !known.includes(id));
+          await real.remove(theirs, { ...call, keepTarget: new Set() });
+          return { machineIds };
+        },
+      })),
+      /nobody named it|nobody asked for/,
+    ],
     ['a maximum that is ignored', withBounds('1:9'), /above its maximum/],
     ['a minimum that is ignored', withBounds('0:5'), /below its minimum/],
     [

@@ -14,15 +14,18 @@ export function assertAllHappened(expected: readonly string[], tally: Record<str
   if (idle.length > 0) throw new Error(`these never happened: ${idle.join(', ')}`);
 }
 
-/** Retries pause for a random time, which would keep a seed from replaying a failure. */
+/** Retries pause for a random time, and random names settle races. Either would keep a seed from replaying a failure. */
 export async function withSeededRandom<T>(run: () => Promise<T>) {
   const { random } = Math;
   let state = 1;
   Math.random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+  let ids = 0;
+  crypto.randomUUID = () => `${String(++ids).padStart(8, '0')}-0000-4000-8000-000000000000`;
   try {
     return await run();
   } finally {
     Math.random = random;
+    Reflect.deleteProperty(crypto, 'randomUUID');
   }
 }
 

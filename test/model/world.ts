@@ -42,7 +42,6 @@ export class World {
   readonly books: Books;
   readonly #processes: Process[];
   readonly #lock: GroupLock | undefined;
-  readonly #groupOfMachine = new Map<string, string>();
   readonly #firstSeenAt = new Map<string, number>();
   /** Evicted machines that the cloud kept in its target. */
   readonly #replaced = new Set<string>();
@@ -89,7 +88,7 @@ export class World {
   }
 
   groupOf(machineId: string) {
-    return this.#groupOfMachine.get(machineId)!;
+    return this.auditor.groupOf.get(machineId)!;
   }
 
   /** Starts a call, and does not wait for it. */
@@ -128,7 +127,7 @@ export class World {
       (outcome) => {
         onEnd(outcome);
         const isCutOff = outcome instanceof CloudError && outcome.code === 'aborted';
-        end({ mayLandLate: isCutOff && outcome.effect === 'unknown' });
+        end(isCutOff ? outcome.effect : undefined);
       },
     );
   }
@@ -282,7 +281,7 @@ export class World {
         if (event.type === 'instance-changed' && wroteAt === process.clock.now())
           this.#noteDeleted(event);
         if (event.type === 'instance-changed')
-          this.#groupOfMachine.set(event.instance.id, event.groupId);
+          this.auditor.groupOf.set(event.instance.id, event.groupId);
         if (event.type === 'instance-changed' && !event.previousState)
           this.#firstSeenAt.set(event.instance.id, process.clock.now());
         if ('error' in event) this.#requireNoBug(event.error);
@@ -319,6 +318,7 @@ export class World {
   }
 
   async #stop(process: Process) {
+    if (this.auditor.withdrawals) this.auditor.withdrawals.restarts++;
     await process.provider.cleanup();
     await this.drain([process]);
     const timers = process.clock.pendingTimers;

@@ -95,6 +95,7 @@ const adapter: ModelAdapter = {
         'operation error': struck('failed-operation'),
         'lost reply': struck('lost-reply'),
       }),
+      failedCalls: () => gce.calls.filter(({ fault }) => fault).length,
       heal() {
         gce.clearFaults();
         Object.assign(gce.settings, { readLagMs: 0, forgetsRequestIds: false });

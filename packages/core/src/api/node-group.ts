@@ -138,7 +138,7 @@ export interface NodeGroup {
   templateNodeInfo(options?: CallOptions): Promise<NodeTemplate>;
 
   /**
-   * Adds `delta` machines, and never removes one.
+   * Adds `delta` machines, and never removes one. On GCE it may withdraw its own launches, if it loses a race.
    *
    * @throws CloudError `out-of-bounds` if that passes the maximum or a resource limit.
    */

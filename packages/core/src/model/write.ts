@@ -15,6 +15,8 @@ export interface RemovalOptions {
   readonly force: boolean;
   readonly replace?: boolean;
   readonly unlessProtected?: boolean;
+  /** Passes over each machine that is no longer being created. */
+  readonly onlyLaunches?: boolean;
 }
 
 /** What one caller asks of a group. */

@@ -1,6 +1,6 @@
 import type { CallOptions, NodeGroup, Operation } from '../api/node-group.js';
 import { type Failure, reviseError, toCloudError } from '../errors.js';
-import { write } from '../runtime/commit.js';
+import { write } from '../runtime/submit.js';
 import type { GroupRunner } from '../runtime/runner.js';
 import { disputeOver, rollBack } from './roll-back.js';
 import { countFingerprints, readTicket } from '../model/ticket.js';

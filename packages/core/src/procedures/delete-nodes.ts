@@ -3,7 +3,7 @@ import { CloudError, reviseError, toCloudError } from '../errors.js';
 import { groupOfPlaceholder } from '../model/placeholders.js';
 import type { Request, RequestOf } from '../model/write.js';
 import type { Caller } from '../runtime/caller.js';
-import { write } from '../runtime/commit.js';
+import { write } from '../runtime/submit.js';
 import type { Session } from '../runtime/queue.js';
 import type { GroupRunner } from '../runtime/runner.js';
 

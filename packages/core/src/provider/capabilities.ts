@@ -4,7 +4,7 @@ import { CloudError, quote } from '../errors.js';
 import { increaseAtomically } from '../procedures/atomic-increase.js';
 import { describeNodes } from '../procedures/describe-nodes.js';
 import { createGroup, deleteGroup } from '../procedures/lifecycle.js';
-import { submit } from '../runtime/commit.js';
+import { submit } from '../runtime/submit.js';
 import type { GroupRunner } from '../runtime/runner.js';
 import { launchRequest } from './launch-request.js';
 

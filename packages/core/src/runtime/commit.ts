@@ -1,7 +1,6 @@
 // The path of every write: read, plan, send, and answer each caller.
 import { randomUUID } from 'node:crypto';
-import type { Operation, WriteOptions } from '../api/node-group.js';
-import { refuseMisspeltOptions } from '../arguments.js';
+import type { Operation } from '../api/node-group.js';
 import { retry, type RetryPolicy } from '../calls/retry.js';
 import { CloudError, type ErrorCode, reviseError, toCloudError } from '../errors.js';
 import { infer, shareOfError, shareOfReceipt } from '../model/answer.js';
@@ -13,7 +12,7 @@ import { type Plan, plan, writesForAll } from '../model/plan.js';
 import type { Reading } from '../model/reading.js';
 import { issueOperation, type Receipt } from '../model/ticket.js';
 import { isStuckOn, mayPlanFrom, untrustedUntil } from '../model/trust.js';
-import { grows, heedsProtection, mergeClassOf, type Request, type Write } from '../model/write.js';
+import { grows, heedsProtection, type Request, type Write } from '../model/write.js';
 import type { Planned, Surroundings } from '../model/writes/kind.js';
 import type { Caller } from './caller.js';
 import { askAboutStrangers, askProtection, membershipOf } from './questions.js';
@@ -86,7 +85,8 @@ interface Attempt {
 function addIds(): Attempt['addId'] {
   const ids = new Map<number, string>();
   return (count) => {
-    const id = ids.get(count) ?? batchIdOf(randomUUID(), 0);
+    // Machines are named after it, and names settle a race. A test can seed the global `crypto`.
+    const id = ids.get(count) ?? batchIdOf(crypto.randomUUID(), 0);
     ids.set(count, id);
     return id;
   };
@@ -175,7 +175,7 @@ async function tryOnPeek(
 }
 
 /** Carries out requests of one kind as one write. A caller that has left gets no outcome. */
-async function commit(
+export async function commit(
   group: GroupRunner,
   session: Session,
   requests: Requests,
@@ -237,36 +237,4 @@ async function commit(
     }
     return outcomes;
   }
-}
-
-/** Carries out one request, in a session that the caller holds. */
-export async function write(
-  group: GroupRunner,
-  session: Session,
-  caller: Caller,
-  request: Request,
-  dryRun?: boolean,
-): Promise<Operation> {
-  const outcome = (await commit(group, session, new Map([[caller, request]]), dryRun)).get(caller);
-  if (outcome === undefined) throw new CloudError('aborted', 'the call was aborted');
-  if (outcome instanceof CloudError) throw outcome;
-  return outcome;
-}
-
-/** Queues a request. Increases that wait together go out as one call, and so do removals. */
-export function submit(
-  group: GroupRunner,
-  request: Request,
-  options?: WriteOptions,
-): Promise<Operation> {
-  refuseMisspeltOptions(options);
-  const { signal, dryRun } = options ?? {};
-  const mergeClass = dryRun ? undefined : mergeClassOf(request);
-  if (mergeClass)
-    return group.queue.merge(request, mergeClass, { signal }, (session, all) =>
-      commit(group, session, all),
-    );
-  return group.queue.alone({ signal, dryRun }, (session, caller) =>
-    write(group, session, caller, request, dryRun),
-  );
 }

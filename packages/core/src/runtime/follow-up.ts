@@ -4,8 +4,9 @@ import { withTimeout } from '../clock.js';
 import { toCloudError } from '../errors.js';
 import { isFinishDue, isPollDue, isReadDue } from '../model/chores.js';
 import type { RequestOf } from '../model/write.js';
-import { readForWrite, submit } from './commit.js';
+import { readForWrite } from './commit.js';
 import type { GroupRunner, ListedRead } from './runner.js';
+import { submit } from './submit.js';
 
 /** A clean-up must not hold a refresh for as long as another replica holds the lock. */
 const FINISH_TIMEOUT_MS = 60_000;

@@ -10,14 +10,17 @@ import type { ProviderContext } from './context.js';
 export interface Session {
   /** Fires if the lock is lost, the provider closes, or every caller has left. */
   readonly signal: AbortSignal;
+  /** Fires if the lock is lost. */
+  readonly lost?: AbortSignal;
   /** Whether the cloud may have changed. */
   hasWritten: boolean;
   /** Throws if it has ended. Call it last before a write. */
   assertOpen(): void;
 }
 
-const sessionOf = (signal: AbortSignal, lost?: AbortSignal): Session => ({
+export const sessionOf = (signal: AbortSignal, lost?: AbortSignal): Session => ({
   signal,
+  lost,
   hasWritten: false,
   assertOpen() {
     // After a freeze, a lock may find out that it is lost only when it is asked.

@@ -144,7 +144,8 @@ export interface ResizeDriver<
   resize(size: number, call: GroupCall<S>): Promise<Accepted | void>;
   /**
    * Adds `count` machines to the target, and names them if it can. Where there is such a call, every
-   * increase takes it, and so races with no other writer. `resize` then only cancels placeholders.
+   * increase takes it, and so undoes no other writer's change. `resize` then only cancels placeholders.
+   * If the read that lists them shows that a rival took the room, core calls `remove` for those still `creating`.
    */
   add?(count: number, call: GroupCall<S>): Promise<Accepted | void>;
   launch?: undefined;

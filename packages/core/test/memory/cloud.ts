@@ -17,6 +17,8 @@ export interface MemoryCloudOptions {
   hasExtras?: boolean;
   /** A removal can spare the target, as on AWS. */
   canKeepTarget?: boolean;
+  /** It adds named machines to its target, and lists each wanted machine at once, as GCE does. */
+  canAdd?: boolean;
 }
 
 export interface Call {
@@ -60,6 +62,7 @@ export class MemoryCloud {
   readonly readLagMs: number;
   readonly hasExtras: boolean;
   readonly canKeepTarget: boolean;
+  readonly canAdd: boolean;
   /** How far reads trail just now. */
   lagMs: number;
 
@@ -83,6 +86,7 @@ export class MemoryCloud {
     this.latencyMs = options.latencyMs ?? 0;
     this.hasExtras = options.hasExtras ?? false;
     this.canKeepTarget = options.canKeepTarget ?? false;
+    this.canAdd = options.canAdd ?? false;
     this.lagMs = this.readLagMs = options.readLagMs ?? 0;
   }
 

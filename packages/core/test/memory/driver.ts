@@ -62,9 +62,15 @@ export function memoryGroupDriver(cloud: MemoryCloud, groupId: string): GroupDri
       assertUnchanged(group, size, call);
       group.setTarget(size, 'scale-in');
     });
+  const add = (count: number, call: GroupCall) =>
+    serve('add', count, call, (group) => {
+      group.setTarget(group.target + count);
+      return { machineIds: group.ids.slice(-count) };
+    });
   return {
     ...base,
     ...extras,
+    ...(cloud.canAdd && { add }),
     resize: setTarget('resize'),
     shrink: setTarget('shrink'),
     protect: (machines, on, call) =>

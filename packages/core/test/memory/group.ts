@@ -75,6 +75,7 @@ export class MemoryGroup {
     const victims = this.live.filter((machine) => !machine.protected);
     for (const { id } of victims.slice(0, Math.max(0, this.live.length - size)))
       this.remove(id, cause, false);
+    if (this.cloud.canAdd) this.fill();
     this.#changed();
     this.fillSoon();
   }

@@ -4,10 +4,12 @@ import { MemoryCloud, type MemoryCloudOptions } from './cloud.js';
 import { memoryDriver } from './driver.js';
 
 const CALLS = ['write', 'write', 'read', 'list'];
+const FAILED_CALLS = ['throttled', 'unavailable', 'hung read', 'lost reply', 'lost request'];
 
 export function memoryAdapter(options: MemoryCloudOptions, driverOf = memoryDriver): ModelAdapter {
   return {
     compareAndSet: options.shape !== 'launch' && options.compareAndSet !== false,
+    addsToTarget: options.canAdd,
     readLagMs: options.readLagMs ?? 0,
     create(clock) {
       const cloud = new MemoryCloud({ latencyMs: 50, ...options, clock });
@@ -52,6 +54,7 @@ export function memoryAdapter(options: MemoryCloudOptions, driverOf = memoryDriv
           }),
         },
         fired: () => cloud.noted,
+        failedCalls: () => FAILED_CALLS.reduce((sum, it) => sum + (cloud.noted[it] ?? 0), 0),
         heal,
       };
     },

@@ -15,10 +15,14 @@ const separatorOf = ({ address }: Manager): string => (isRegion(address.location
 export const namePrefixOf = (manager: Manager): string =>
   manager.baseName.slice(0, LONGEST_NAME - SUFFIX_LENGTH - separatorOf(manager).length);
 
-/** A repeat of a write has the same names, which Google refuses even if it has forgotten the request id. */
+/**
+ * A repeat of a write has the same names, which Google refuses even if it has forgotten the request id.
+ * They are consecutive, so that racing writers agree on whose sort first.
+ */
 export function namesFor(manager: Manager, writeId: string, count: number): string[] {
+  const first = BigInt(`0x${hash('sha256', writeId)}`);
   return Array.from({ length: count }, (_, at) => {
-    const digits = BigInt(`0x${hash('sha256', `${writeId} ${at}`)}`).toString(36);
+    const digits = (first + BigInt(at)).toString(36);
     return namePrefixOf(manager) + separatorOf(manager) + digits.slice(-SUFFIX_LENGTH);
   });
 }

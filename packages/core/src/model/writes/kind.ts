@@ -117,9 +117,9 @@ export function namedMembers(
 /** The named instances that a delete is about. */
 export function doomedMembers(
   draft: Draft,
-  { ids, unlessProtected }: RemovalOptions & { readonly ids: readonly string[] },
+  { ids, unlessProtected, onlyLaunches }: RemovalOptions & { readonly ids: readonly string[] },
 ): Instance[] {
-  const named = namedMembers(draft, ids);
+  const named = namedMembers(draft, ids).filter((it) => !onlyLaunches || it.state === 'creating');
   const isProtected = (it: Instance) => draft.protectedIds?.has(it.id) ?? it.protected;
   return unlessProtected ? named.filter((it) => !isProtected(it)) : named;
 }

@@ -4,7 +4,7 @@ import { unreadWrites } from '../../model/recent-writes.js';
 import { findNode } from '../../model/view.js';
 import type { RequestOf } from '../../model/write.js';
 import { namedMembers } from '../../model/writes/kind.js';
-import { submit } from '../../runtime/commit.js';
+import { submit } from '../../runtime/submit.js';
 import { askAboutStrangers, membershipOf } from '../../runtime/questions.js';
 import type { GroupRunner } from '../../runtime/runner.js';
 
