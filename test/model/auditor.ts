@@ -254,7 +254,8 @@ export class Auditor {
     const account = this.account(groupId);
     const write = `a write took "${groupId}" from ${from} to ${to}`;
     account.size = to;
-    const isRaced = account.isRacing || account.isRacingLate;
+    const isOrphaned = account.isRacingLate;
+    const isRaced = account.isRacing || isOrphaned;
     const isExcused = !this.adapter.compareAndSet && isRaced;
     account.isRacingLate = false;
     account.hasLostARace ||= isExcused;
@@ -275,7 +276,7 @@ export class Auditor {
     if ([...account.holds].some(({ size }) => to <= size))
       return this.withdrawals?.noteSize(groupId, to);
     if (to > maxSize && isRaced && this.withdrawals)
-      this.withdrawals.noteOvershoot(groupId, Math.max(maxSize, from));
+      this.withdrawals.noteOvershoot(groupId, isOrphaned ? to : Math.max(maxSize, from));
     else this.require(to <= maxSize, `${write}, above its maximum`);
     let cores = 0;
     for (const [id, { size }] of this.#accounts)
