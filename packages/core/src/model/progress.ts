@@ -84,7 +84,9 @@ function growthProgress(ticket: Ticket<Growth>, evidence: Evidence): Progress {
     !isRunning(node) && !node.failure && !(node.placeholder && !exact && evidence.failure);
   // Until the read is conclusive, a short list may only be a late one.
   const allAccountedFor = held.length === wanted || (conclusive && !undecided);
-  if (held.some(mayYetRun) || !allAccountedFor)
+  // A named machine that never appeared has its reason only in the operation.
+  const awaitsReason = !failure && evidence.underWay && ticket.made !== undefined;
+  if (held.some(mayYetRun) || !allAccountedFor || awaitsReason)
     return { status: 'pending', instances, shortfall, failure };
   const withdrawn: Failure = {
     code: 'conflict',
