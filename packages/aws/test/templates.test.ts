@@ -322,3 +322,13 @@ describe('instanceTypes', () => {
     });
   });
 });
+
+it('counts the larger instances of a mix at their own size in the resource limits', async () => {
+  const overrides = [{ instanceType: 'm5.2xlarge' }, { instanceType: 'm5.large' }];
+  const { aws, clock, group } = await setUp(
+    { desiredCapacity: 2, overrides },
+    { options: { resourceLimits: { cores: { max: 18 } } } },
+  );
+  await expect(clock.run(group.increaseSize(2))).rejects.toThrow('would be 20');
+  expect(aws.capacity('workers')).toBe(2);
+});

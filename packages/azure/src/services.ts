@@ -52,6 +52,12 @@ export abstract class AzureGroupDriver {
     return azureTemplate({ ...snapshot.model, location }, { skus: catalogue.skus, config, signal });
   }
 
+  templateOfType(size: string, call: GroupCall<AzureSnapshot>): Promise<MachineTemplate> {
+    const { snapshot } = call;
+    const model = { ...snapshot.model, sizes: [size] };
+    return this.template({ ...call, snapshot: { ...snapshot, model } });
+  }
+
   quota({ snapshot, signal }: GroupCall<AzureSnapshot>): Promise<Quota> {
     return this.services.catalogue.quota(snapshot.model, signal);
   }

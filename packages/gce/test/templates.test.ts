@@ -243,3 +243,15 @@ it("has prices only from the user's table", async () => {
   expect(await run(provider.pricing!.nodePrice(node, new Date(0), new Date(3_600_000)))).toBe(0.02);
   expect((await setUp()).provider.pricing).toBeUndefined();
 });
+
+it('counts machines of an older, larger template at their own size in the resource limits', async () => {
+  const { gce, group, run, after } = await setUp(
+    { targetSize: 2, machineType: 'e2-standard-16' },
+    { options: { resourceLimits: { cores: { max: 36 } } } },
+  );
+  gce.setTemplate('workers', { machineType: 'e2-standard-2' });
+  await after();
+  await expect(run(group.increaseSize(3))).rejects.toThrow('would be 38, and the limit is 36');
+  await run(group.increaseSize(2));
+  expect(gce.capacity('workers')).toBe(4);
+});

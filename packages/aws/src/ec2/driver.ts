@@ -88,6 +88,8 @@ export function groupDriver(shared: Shared, definition: Ec2GroupDefinition): Ec2
     describe: (machines, call) => describeMachines(api, machines, sending(call)),
     drift: (machines, call) => drift.of({ name, sources: sourcesOf(definition) }, machines, call),
     template: async (call) => templates.templateOf(await offers.planOf(definition, call), call),
+    templateOfType: async (type, call) =>
+      templates.sizeOfType(await offers.planOf(definition, call), type, call),
     // A launch goes on from one market to the next, so their quotas add up.
     async quota(call) {
       const plan = await offers.planOf(definition, call);

@@ -95,6 +95,7 @@ export class GroupDrivers {
           { signal, groupId: name, immediate: true },
         ),
       template: (call) => templates.templateOf(call.snapshot.group, call),
+      templateOfType: (type, call) => templates.sizeOfType(call.snapshot.group, type, call),
       quota: (call) => quotas.quotaOf(call.snapshot.group, call),
     };
     if (owner !== undefined) {

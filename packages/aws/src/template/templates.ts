@@ -107,6 +107,20 @@ export class Templates {
     };
   }
 
+  /** Just the size. It leaves the group's warnings alone, and asks EKS nothing. */
+  async sizeOfType(
+    group: LaunchPlan,
+    instanceType: string,
+    options: CallOptions,
+  ): Promise<MachineTemplate> {
+    const sources = group.sources.slice(0, 1).map((source) => ({ ...source, instanceType }));
+    const [candidate] = await this.#candidates.of({ ...group, sources }, options);
+    return {
+      ...sizeOf(candidate, { ...this.#options, eksCapsPods: false }),
+      resourceOverrides: readTemplateTags(group.tags, TEMPLATE_TAGS).resources,
+    };
+  }
+
   async #managedGroupOf(
     group: LaunchPlan,
     options: CallOptions,

@@ -340,3 +340,12 @@ describe('checkPermissions', () => {
     },
   );
 });
+
+it('counts the larger instances of a mix at their own size in the resource limits', async () => {
+  const options = { resourceLimits: { cores: { max: 18 } } };
+  const definition = { instanceTypes: ['m5.2xlarge', 'm5.large'] };
+  const { aws, clock, group, grow } = await setUp(definition, { options });
+  await grow(2);
+  await expect(clock.run(group.increaseSize(2))).rejects.toThrow('would be 20');
+  expect(aws.machines('workers')).toHaveLength(2);
+});

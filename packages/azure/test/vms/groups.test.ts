@@ -281,3 +281,11 @@ describe('the documented role', () => {
     );
   });
 });
+
+it('counts the larger VMs of a mix at their own size in the resource limits', async () => {
+  const { clock, group, restart, vms } = await runners({ vmSizes: [LARGE, SMALL] });
+  await clock.run(group.increaseSize(2));
+  const limited = (await restart({ resourceLimits: { cores: { max: 10 } } })).nodeGroup('runners');
+  await expect(clock.run(limited.increaseSize(2))).rejects.toThrow('would be 12');
+  expect(vms()).toHaveLength(2);
+});

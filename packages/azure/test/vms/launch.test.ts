@@ -91,17 +91,20 @@ describe('a launch', () => {
 });
 
 describe('a stock-out that leaves no VM', () => {
-  it.each(['the same', 'another'])("gives Azure's reason to a wait in %s process", async (which) => {
-    const { azure, clock, provider, group, restart } = await runners();
-    azure.runOutOfCapacity('runners', { leavesVms: false });
-    const operation = await clock.run(group.increaseSize(1));
-    const waiter = which === 'another' ? await restart() : provider;
-    expect(await clock.run(waitFor(waiter, operation, { timeoutMs: MINUTE_MS }))).toMatchObject({
-      status: 'failed',
-      shortfall: 1,
-      failure: { code: 'out-of-capacity' },
-    });
-  });
+  it.each(['the same', 'another'])(
+    "gives Azure's reason to a wait in %s process",
+    async (which) => {
+      const { azure, clock, provider, group, restart } = await runners();
+      azure.runOutOfCapacity('runners', { leavesVms: false });
+      const operation = await clock.run(group.increaseSize(1));
+      const waiter = which === 'another' ? await restart() : provider;
+      expect(await clock.run(waitFor(waiter, operation, { timeoutMs: MINUTE_MS }))).toMatchObject({
+        status: 'failed',
+        shortfall: 1,
+        failure: { code: 'out-of-capacity' },
+      });
+    },
+  );
 });
 
 describe('a launch with a choice', () => {

@@ -24,6 +24,22 @@ function amountsOf({
   return { cores: amount('cpu', cores), memory: amount('memory', memoryBytes), gpus };
 }
 
+/** By machine type. One that cannot be looked up counts as the group's template. */
+async function amountsOfTypes(
+  group: GroupRunner,
+  signal: AbortSignal,
+): Promise<Map<string | undefined, Amounts | undefined>> {
+  const { driver, model, snapshot } = group;
+  const types = driver.templateOfType ? model.nodes.flatMap((it) => it.machineType ?? []) : [];
+  const load = async (type: string) => {
+    const amounts = group
+      .call('template', signal, async (it) => driver.templateOfType?.(type, { ...it, snapshot }))
+      .then((template) => template && amountsOf(template));
+    return [type, await amounts.catch(() => undefined)] as const;
+  };
+  return new Map(await Promise.all(Array.from(new Set(types), load)));
+}
+
 /** Holds increases to the resource limits, which span all groups. */
 export class ResourceBudget {
   /** Groups that should count, but whose size was never read. */
@@ -47,9 +63,11 @@ export class ResourceBudget {
     if (limited.length === 0) return () => {};
 
     const sizes = new Map<GroupRunner, Amounts | CloudError>();
+    const ofTypes = new Map<GroupRunner, Awaited<ReturnType<typeof amountsOfTypes>>>();
     await Promise.all(
       this.#index.groups().map(async (group) => {
         sizes.set(group, await group.template(signal).then(amountsOf).catch(toCloudError));
+        ofTypes.set(group, await amountsOfTypes(group, signal));
       }),
     );
 
@@ -59,6 +77,15 @@ export class ResourceBudget {
       return size[resource];
     };
 
+    // An older machine, or one of a mix, may be larger than the template.
+    const totalOf = (group: GroupRunner, resource: LimitedResource, machines: number): number => {
+      const usual = each(group, resource);
+      return group.model.nodes.reduce((total, { countsTowardTarget, machineType }) => {
+        const own = (countsTowardTarget && ofTypes.get(group)?.get(machineType)?.[resource]) || 0;
+        return total + Math.max(0, own - usual);
+      }, machines * usual);
+    };
+
     return (size) => {
       for (const resource of limited) {
         if (each(growing, resource) === 0) continue;
@@ -66,7 +93,7 @@ export class ResourceBudget {
         let total = 0;
         for (const group of this.#index.groups()) {
           const machines = group === growing ? size : claimedSize(group.model);
-          if (machines > 0) total += machines * each(group, resource);
+          if (machines > 0) total += totalOf(group, resource, machines);
         }
         const max = this.#limiter.getMax(resource);
         if (total > max) {

@@ -49,6 +49,8 @@ export interface GroupDriverBase<G extends NodeGroup, S extends GroupSnapshot> {
    */
   remove(machines: readonly Machine[], call: RemoveCall<S>): Promise<Accepted | void>;
   template(call: GroupCall<S>): Promise<MachineTemplate>;
+  /** For the resource limits: the template, if the group started only this `machineType`. Only its size is read. */
+  templateOfType?(machineType: string, call: GroupCall<S>): Promise<MachineTemplate>;
 
   /** A machine that is no longer listed has been deleted: none can leave the group alive. */
   readonly unlistedMeansGone?: boolean | undefined;

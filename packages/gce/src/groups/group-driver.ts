@@ -49,6 +49,10 @@ export function groupDriver(
       await group.change('patch', body, changeCall(call));
     },
     template: async (call) => toMachineTemplate(await shape(call), maxPods),
+    async templateOfType(machineType, { snapshot, signal }) {
+      const manager = { ...snapshot.manager, flexibleTypes: [machineType] };
+      return toMachineTemplate(await shapeOf(manager, templates, types, signal), maxPods);
+    },
     quota: async (call) => quotaOf(compute, group.address, await shape(call), call.signal),
   };
 }
