@@ -232,7 +232,7 @@ export class Auditor {
     return this.withdrawals?.mayWithdraw(this.groupOf.get(id)!, id) === true;
   }
 
-  /** A request that loses its machines in a race is planned again, whoever took them. */
+  /** A request that loses its machines in a race reports that it added none, whoever took them. */
   #allowWithdrawal(id: string) {
     const account = this.#accounts.get(this.groupOf.get(id)!);
     if (!account?.isRacing || !this.#mayWithdraw(id)) return false;

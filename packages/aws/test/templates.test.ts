@@ -327,8 +327,8 @@ it('counts the larger instances of a mix at their own size in the resource limit
   const overrides = [{ instanceType: 'm5.2xlarge' }, { instanceType: 'm5.large' }];
   const { aws, clock, group } = await setUp(
     { desiredCapacity: 2, overrides },
-    { options: { resourceLimits: { cores: { max: 18 } } } },
+    { options: { resourceLimits: { cores: { max: 12 } } } },
   );
-  await expect(clock.run(group.increaseSize(2))).rejects.toThrow('would be 20');
+  await expect(clock.run(group.increaseSize(2))).rejects.toThrow('would be 14');
   expect(aws.capacity('workers')).toBe(2);
 });

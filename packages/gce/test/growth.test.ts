@@ -48,6 +48,19 @@ describe.each([
   });
 });
 
+it('is done in another process, which has given its machines to a growTo that added none', async () => {
+  const { group, run, start } = await setUp();
+  const other = await start();
+  const operation = await run(group.increaseSize(2));
+  const repeat = await run(other.nodeGroup('workers').growTo(2));
+  expect((await run(waitFor(other, repeat, WAIT))).instances).toHaveLength(2);
+  expect(await run(waitFor(other, operation, WAIT))).toEqual({
+    status: 'done',
+    instances: [],
+    shortfall: 0,
+  });
+});
+
 it('repeats a lost request under the same id, which starts no second operation', async () => {
   const { gce, group, run } = await setUp();
   gce.loseNextReply();

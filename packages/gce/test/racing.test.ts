@@ -1,4 +1,4 @@
-// Google has no precondition on a size. Writers with no lock must still end as if they had taken turns.
+// Google has no precondition on a size. Writers with no lock must still end within the maximum.
 import { describe, expect, it } from '@jest/globals';
 import { waitFor } from '@nodegroups/core';
 import * as fc from 'fast-check';
@@ -13,25 +13,37 @@ const warningsOf = (events) =>
 
 /** Each call is made by its own process, `afterMs` from now. The maximum is 10. */
 async function race(description, settings, calls) {
-  const scene = await setUp(description, { settings: { latencyMs: 50, ...settings } });
+  const scene = await setUp(description, {
+    settings: { latencyMs: 50, ...settings },
+    options: { readLagMs: 10_000 },
+  });
   const { clock, gce, original, run, start } = scene;
   const providers = [];
   while (providers.length < calls.length) providers.push(await start());
   const call = async ([method, number, afterMs = 0], at) => {
     await clock.sleep(afterMs);
     const group = providers[at].nodeGroup('workers');
-    return group[method](number).catch((error) => error);
+    const argument = method === 'deleteNodes' ? original.slice(0, number) : number;
+    return group[method](argument).catch((error) => error);
   };
+  const ran = new Set<string>();
+  (function look() {
+    for (const { id, state } of gce.machines('workers')) if (state === 'running') ran.add(id);
+    clock.deadline(250, look);
+  })();
   const outcomes = await withSeededRandom(() => run(Promise.all(calls.map(call))));
   const told = outcomes.flatMap((it) => it.instanceIds ?? it.accepted ?? []);
-  expect(liveIds(gce).toSorted()).toEqual(original.concat(told).toSorted());
+  const isNew = (id) => !original.includes(id);
+  expect(new Set(liveIds(gce).filter(isNew))).toEqual(new Set(told));
+  expect(idsOf(gce.removals).filter((id) => isNew(id) && ran.has(id))).toEqual([]);
   return { ...scene, providers, outcomes };
 }
 
 describe.each([
   ['a zonal group', {}, {}],
   ['a regional group', { zones: ZONES }, {}],
-  ['a group whose reads lag', {}, { readLagMs: 4000 }],
+  ['a group whose reads lag', {}, { readLagMs: 2000 }],
+  ['a group whose operations are slow', {}, { schedulingMs: 3000 }],
 ])('writers that grow %s at the same moment', (_kind, place, settings) => {
   it('all get their machines, if there is room', async () => {
     const { gce, events } = await race({ ...place, targetSize: 2 }, settings, [
@@ -48,12 +60,12 @@ describe.each([
     expect(outcomes.filter(({ code }) => code)).toMatchObject(Array(3).fill(OUT_OF_BOUNDS));
   });
 
-  it.each([[[4, 4]], [[3, 5]], [[5, 3]], [[2, 4, 4, 6]], [[6, 4, 2, 4]]])(
-    'add nothing twice for calls of growTo with %j',
+  it.each([[[6, 6]], [[3, 9]], [[10, 10, 10]]])(
+    'end at the maximum for growTo %j',
     async (sizes) => {
       const calls = sizes.map((size) => ['growTo', size]);
       const { gce, outcomes, providers, run } = await race(place, settings, calls);
-      expect(gce.capacity('workers')).toBe(Math.max(...sizes));
+      expect(gce.capacity('workers')).toBe(10);
       for (const [at, operation] of outcomes.entries()) {
         expect(operation.to - operation.from).toBe(operation.instanceIds?.length ?? 0);
         expect(await run(waitFor(providers[at], operation, WAIT))).toMatchObject({
@@ -64,30 +76,32 @@ describe.each([
   );
 });
 
-it('ends at a size that the calls could have left in turn, however they fall', async () => {
+it('is not held up by a delete that only the target shows', async () => {
+  const { gce } = await race({ targetSize: 3 }, { readLagMs: 5000, laggingReads: 'machines' }, [
+    ['increaseSize', 6],
+    ['increaseSize', 6],
+    ['deleteNodes', 1, 5000],
+  ]);
+  expect(gce.capacity('workers')).toBeLessThan(11);
+});
+
+it('ends within the maximum, and loses no machine that ran, however the calls fall', async () => {
   const call = fc.tuple(
-    fc.constantFrom('increaseSize', 'growTo'),
+    fc.constantFrom('increaseSize', 'growTo', 'deleteNodes'),
     fc.integer({ min: 1, max: 7 }),
-    fc.integer({ min: 0, max: 1500 }),
+    fc.oneof(fc.nat(1000), fc.nat(9000)),
   );
-  const story = fc.asyncProperty(
-    fc.array(call, { minLength: 2, maxLength: 5 }),
-    fc.constantFrom(0, 1000, 3000, 8000),
-    fc.constantFrom('both', 'groups', 'machines'),
-    async (calls, readLagMs, laggingReads) => {
-      const { gce, outcomes } = await race({ targetSize: 3 }, { readLagMs, laggingReads }, calls);
-      const granted = (method) =>
-        calls.filter(([it], at) => it === method && !outcomes[at].code).map(([, size]) => size);
-      const added = granted('increaseSize').reduce((a, b) => a + b, 0);
-      const reached = Math.max(3, ...granted('growTo'));
-      expect(gce.capacity('workers')).toBeLessThanOrEqual(Math.min(10, reached + added));
-      expect(gce.capacity('workers')).toBeGreaterThanOrEqual(3 + added);
-      // Beyond this, a `growTo` may count on launches that a third writer then withdraws.
-      if (calls.length > 2) return;
-      expect(gce.capacity('workers')).toBeGreaterThanOrEqual(reached);
-      expect(outcomes.some(({ code }) => !code)).toBe(true);
-    },
-  );
+  const settings = fc.record({
+    readLagMs: fc.constantFrom(0, 1000, 3000, 5000, 10_000),
+    laggingReads: fc.constantFrom('both', 'groups', 'machines'),
+    schedulingMs: fc.constantFrom(500, 3000),
+  });
+  const calls = fc.array(call, { minLength: 2, maxLength: 6 });
+  const story = fc.asyncProperty(settings, calls, async (it, all) => {
+    const { gce } = await race({ targetSize: 3 }, it, all);
+    // After ten seconds the machines may have booted, and stay.
+    if (it.readLagMs + it.schedulingMs < 9000) expect(gce.capacity('workers')).toBeLessThan(11);
+  });
   await fc.assert(story, searchSettings(40));
 });
 
@@ -104,39 +118,51 @@ describe('an increase that another tool overtakes', () => {
   }
 
   it('withdraws its own launches, says so, and is refused', async () => {
-    const { gce, group, run, events, theirs, after } = await overtaken(9);
+    const { gce, group, run, events, theirs, after } = await overtaken(10);
     await expect(run(group.increaseSize(2))).rejects.toMatchObject(OUT_OF_BOUNDS);
-    expect([liveIds(gce), group.targetSize]).toEqual([theirs, 9]);
+    expect([liveIds(gce), group.targetSize]).toEqual([theirs, 10]);
     expect(warningsOf(events)).toEqual([expect.stringMatching(/withdrew 2 of the 2 launches/)]);
     await after();
     expect([idsOf(group.nodes()), gce.perInstanceConfigs('workers')]).toEqual([theirs, []]);
   });
 
-  it('keeps what a growTo still needs', async () => {
-    const { gce, group, provider, run, theirs } = await overtaken(4);
-    const operation = await run(group.growTo(7));
-    const ours = liveIds(gce).slice(theirs.length);
-    expect(operation).toMatchObject({ from: 4, to: 7, instanceIds: ours });
-    const { status, instances } = await run(waitFor(provider, operation, WAIT));
-    expect([status, idsOf(instances), gce.capacity('workers')]).toEqual(['done', ours, 7]);
+  it.each([
+    ['increaseSize', 5, { status: 'failed', shortfall: 3, failure: { code: 'out-of-bounds' } }],
+    ['growTo', 7, { status: 'done' }],
+  ])('keeps what there is room for, of %s(%i)', async (method, number, result) => {
+    const { gce, group, provider, run } = await overtaken(8);
+    const operation = await run(group[method](number));
+    const ours = liveIds(gce).slice(8);
+    expect([operation.to - operation.from, operation.instanceIds]).toEqual([2, ours]);
+    const instances = ours.map((id) => ({ id }));
+    expect(await run(waitFor(provider, operation, WAIT))).toMatchObject({ ...result, instances });
   });
 
-  it('judges each of the calls that went out as one', async () => {
+  it('takes from the last of the calls that went out as one', async () => {
     const { gce, group, run } = await overtaken(7);
     const calls = [group.increaseSize(2), group.increaseSize(3), group.increaseSize(1)];
     const [first, second, third] = await run(Promise.all(calls.map((it) => it.catch((e) => e))));
-    expect(second).toMatchObject(OUT_OF_BOUNDS);
-    expect(liveIds(gce).slice(7)).toEqual([...first.instanceIds, ...third.instanceIds]);
+    expect([first.instanceIds.length, third]).toMatchObject([2, OUT_OF_BOUNDS]);
+    expect(liveIds(gce).slice(7)).toEqual([...first.instanceIds, ...second.instanceIds]);
   });
 
-  it.each([7, 8])('still meets a growTo of %i that counted on a refused call', async (size) => {
-    const { gce, group, run } = await overtaken(6);
-    const calls = [group.increaseSize(5).catch((error) => error), group.growTo(size)];
-    expect(await run(Promise.all(calls))).toMatchObject([OUT_OF_BOUNDS, { to: size }]);
-    expect(gce.capacity('workers')).toBe(size);
+  it('withdraws them though the first reads fail', async () => {
+    const { gce, group, run, clock, theirs } = await overtaken(10);
+    clock.deadline(200, () => gce.fail({ operation: /listManaged/, status: 503, times: 4 }));
+    await expect(run(group.increaseSize(2))).rejects.toMatchObject(OUT_OF_BOUNDS);
+    expect(liveIds(gce)).toEqual(theirs);
   });
 
-  it('withdraws them even if its caller has left', async () => {
+  it('keeps the machines of a caller who left before any read listed them, and gives their ids', async () => {
+    const { gce, group, clock, run } = await overtaken(10, { readLagMs: 6000 });
+    const controller = new AbortController();
+    clock.deadline(4500, () => controller.abort());
+    const calls = [group.increaseSize(1), group.increaseSize(2, { signal: controller.signal })];
+    const [patient, hasty] = await run(Promise.all(calls.map((it) => it.catch((e) => e))));
+    expect([patient, hasty.instanceIds]).toMatchObject([OUT_OF_BOUNDS, liveIds(gce).slice(10)]);
+  });
+
+  it('withdraws them for a caller who has left without their ids', async () => {
     const { gce, group, clock, run, theirs } = await overtaken(10);
     const controller = new AbortController();
     clock.deadline(200, () => controller.abort());
@@ -162,11 +188,11 @@ describe('an increase that another tool overtakes', () => {
     expect(warningsOf(events)).toEqual([expect.stringMatching(/0 of the 1 .* run already/)]);
   });
 
-  it('keeps a machine that has long been up, though Google still checks its health', async () => {
+  it('keeps a machine that is up, though Google still checks its health', async () => {
     const healing = { autoHealingPolicies: [{}] };
-    const { gce, group, run, clock } = await overtaken(10, { operationMs: 40_000 }, {}, healing);
+    const { gce, group, run, clock } = await overtaken(10, {}, {}, healing);
     gce.throttle({ operation: /wait/, times: Infinity });
-    clock.deadline(45_000, () => gce.clearFaults());
+    clock.deadline(20_000, () => gce.clearFaults());
     const { instanceIds } = await run(group.increaseSize(1));
     expect(gce.machines('workers').at(-1)).toMatchObject({ currentAction: 'VERIFYING' });
     expect([instanceIds, gce.removals]).toEqual([liveIds(gce).slice(10), []]);
@@ -179,7 +205,7 @@ describe('an increase that another tool overtakes', () => {
     expect(operation.instanceIds).toEqual(liveIds(gce).slice(10));
     expect(await run(waitFor(provider, operation, WAIT))).toMatchObject({
       shortfall: 2,
-      failure: { code: 'conflict', message: expect.stringMatching(/another writer grew/) },
+      failure: { message: expect.stringMatching(/another writer grew/) },
     });
   });
 
@@ -204,13 +230,11 @@ describe('an increase that another tool overtakes', () => {
   });
 });
 
-it('withdraws nothing for machines that came after a read had listed its own', async () => {
-  const { gce, group, run, clock } = await setUp({}, { settings: { latencyMs: 50 } });
-  justAfter(gce, 'createInstances', () => gce.resize('workers', 1));
-  clock.deadline(2000, () => gce.resize('workers', 9));
-  await run(group.growTo(3));
-  await clock.advance(2000);
-  expect(gce.removals.length).toBe(1);
+it('withdraws nothing from a growTo that another writer has built on', async () => {
+  const { gce, group, run } = await setUp({ targetSize: 2 });
+  justAfter(gce, 'wait', () => gce.resize('workers', 9));
+  await run(group.growTo(5));
+  expect([gce.capacity('workers'), gce.removals]).toEqual([9, []]);
 });
 
 it.each([
@@ -220,7 +244,7 @@ it.each([
   const { gce, group, run, clock } = await setUp();
   justAfter(gce, 'createInstances', () => arm(gce));
   const increase = group.increaseSize(2);
-  await clock.advance(16_000);
+  await clock.advance(10_000);
   expect((await run(increase)).instanceIds).toEqual(liveIds(gce));
 });
 

@@ -138,7 +138,7 @@ export interface NodeGroup {
   templateNodeInfo(options?: CallOptions): Promise<NodeTemplate>;
 
   /**
-   * Adds `delta` machines, and never removes one. On GCE it may withdraw its own launches, if it loses a race.
+   * Adds `delta` machines, and never removes one. On GCE, a race can leave it with fewer.
    *
    * @throws CloudError `out-of-bounds` if that passes the maximum or a resource limit.
    */

@@ -82,7 +82,8 @@ function accept(
 ): Change {
   const { token, retryAfterMs = POLL_INTERVAL_MS, machineIds, failure } = accepted;
   const write = { ...planned, to: targetLeft(before, planned, accepted, env) };
-  let cause = sentWrite(before, write, timing, env);
+  const made = machineIds?.flatMap((id) => env.machineKey(id) ?? []);
+  let cause: SentWrite = { ...sentWrite(before, write, timing, env), made };
   const unmade =
     write.kind === 'raise' && machineIds && failure
       ? write.to - write.from - write.spares.length - machineIds.length

@@ -57,6 +57,12 @@ function dealtHoldings(model: GroupModel, ticket: Ticket<Growth>, conclusive: bo
     (it) => it.countsTowardTarget && claims.get(it.id)?.id === claimId,
   );
   const share = new Set([...held, ...inOrder.filter(isFree)]);
+  if (ticket.made !== undefined) {
+    // A repeated `growTo` may have been given its named machines. They have come all the same.
+    const given = inOrder.filter((it) => !it.placeholder && !share.has(it));
+    const instances = [...share, ...given].slice(0, expectation.wanted);
+    if (given.length > 0) return { instances, others: new Set(given.map(({ id }) => id)) };
+  }
   const wanted = expectation.wanted - share.size;
   const taken = inOrder.find((it) => !share.has(it));
   if (wanted > 0 && taken) {

@@ -30,13 +30,23 @@ function hidesTarget(
   return targetAfter > before.target ? target < expectedTarget : target === before.target;
 }
 
-export const hidesOurWrites = ({ writes }: GroupModel, reading: Reading, env: Env): boolean =>
-  writes.recent.some(
-    (recent) =>
-      mayTrail(reading, recent, env.readLagMs) &&
-      (hidesTarget(recent, reading, writes.expectedTarget) ||
-        kindOf(recent.write).isHiddenBy?.(recent.write, reading)),
+/** A read that lists what our last write added, with a target that can include it, is low only by others' deletes. */
+function provesTarget({ writes }: GroupModel, reading: Reading, env: Env): boolean {
+  const last = writes.recent.at(-1);
+  if (!env.canAdd || !last || !reading.machines.has(last.made?.at(-1) ?? '')) return false;
+  return reading.target >= Math.min(reading.live, last.targetAfter);
+}
+
+export function hidesOurWrites(model: GroupModel, reading: Reading, env: Env): boolean {
+  const { recent, expectedTarget } = model.writes;
+  const isProven = provesTarget(model, reading, env);
+  return recent.some(
+    (it) =>
+      mayTrail(reading, it, env.readLagMs) &&
+      ((!isProven && hidesTarget(it, reading, expectedTarget)) ||
+        kindOf(it.write).isHiddenBy?.(it.write, reading)),
   );
+}
 
 /**
  * Whether a read is older than one of our writes, or than what an earlier read showed. Once the read

@@ -14,6 +14,7 @@ export class Caller<R = unknown> {
   #settle: (outcome: unknown) => void = () => {};
   /** Writes sent for this caller that the cloud has not refused. */
   #sent = 0;
+  #offered: R | undefined;
 
   /** With `staysOnceSent`, an abort after sending is left to the work itself, which cleans up first. */
   constructor(signal: AbortSignal | undefined, staysOnceSent = false) {
@@ -35,6 +36,15 @@ export class Caller<R = unknown> {
     this.#heedAbort();
   }
 
+  /** While a write that has worked is only being checked, an abort gets its result and no error. */
+  offer(result: R | undefined): void {
+    if (this.isWaiting) this.#offered = result;
+  }
+
+  get hasLeftWithResult(): boolean {
+    return !this.isWaiting && this.#offered !== undefined;
+  }
+
   answer(outcome: R | CloudError): void {
     this.#stopListening();
     this.isWaiting = false;
@@ -48,7 +58,7 @@ export class Caller<R = unknown> {
       effect: this.#sent > 0 ? 'unknown' : 'none',
     });
     this.isWaiting = false;
-    this.#settle(error);
+    this.#settle(this.#offered ?? error);
     this.onLeave(error);
   }
 }

@@ -6,7 +6,7 @@ import { mergeClassOf, type Request } from '../model/write.js';
 import type { Caller } from './caller.js';
 import type { Session } from './queue.js';
 import type { GroupRunner } from './runner.js';
-import { commitInTurn } from './withdraw.js';
+import { commitWithinMaximum } from './withdraw.js';
 
 /** Carries out one request, in a session that the caller holds. */
 export async function write(
@@ -17,7 +17,7 @@ export async function write(
   dryRun?: boolean,
 ): Promise<Operation> {
   const outcome = (
-    await commitInTurn(group, session, new Map([[caller, request]]), { dryRun })
+    await commitWithinMaximum(group, session, new Map([[caller, request]]), dryRun)
   ).get(caller);
   if (outcome === undefined) throw new CloudError('aborted', 'the call was aborted');
   if (outcome instanceof CloudError) throw outcome;
@@ -35,7 +35,7 @@ export function submit(
   const mergeClass = dryRun ? undefined : mergeClassOf(request);
   if (mergeClass)
     return group.queue.merge(request, mergeClass, { signal }, (session, all) =>
-      commitInTurn(group, session, all),
+      commitWithinMaximum(group, session, all),
     );
   return group.queue.alone({ signal, dryRun }, (session, caller) =>
     write(group, session, caller, request, dryRun),

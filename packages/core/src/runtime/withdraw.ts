@@ -1,162 +1,162 @@
-// Two writers that add at the same moment can pass a limit together. One then withdraws its launches.
-import { withSignals } from '../abort.js';
+// Two writers that add at the same moment can pass the maximum together. One then withdraws launches.
 import type { Operation } from '../api/node-group.js';
 import { withTimeout } from '../clock.js';
-import { CloudError, type Failure, reviseError } from '../errors.js';
-import type { Addition } from '../model/excess.js';
+import { CloudError, type ErrorCode, type Failure, reviseError } from '../errors.js';
+import { excessIn } from '../model/excess.js';
+import type { Reading } from '../model/reading.js';
 import { type Growth, readTicket, type Ticket } from '../model/ticket.js';
-import { findNode } from '../model/view.js';
-import { grows } from '../model/write.js';
+import { findNode, sizesOf } from '../model/view.js';
+import { grows, type Request } from '../model/write.js';
 import { Caller } from './caller.js';
 import { commit, operationOf } from './commit.js';
 import { type Outcomes, type Requests, type Session, sessionOf } from './queue.js';
-import { findExcess } from './races.js';
 import type { GroupRunner } from './runner.js';
 
-const MOST_ROUNDS = 3;
-/** An older machine may have work, even if the cloud has yet to call it healthy. */
-const OLDEST_LAUNCH_MS = 30_000;
+/** From the increase's sending. No machine has booted by then, whatever a lagging read says. */
+const LAST_WITHDRAWAL_MS = 10_000;
+/** Until then a rival may withdraw instead. It may never: it may be another tool. */
+const RIVALS_TURN_MS = 8000;
+const PAUSE_MS = 500;
+const PASSING_FAULTS = new Set<ErrorCode>(['throttled', 'unavailable', 'timeout']);
 
-interface Share extends Addition {
+/** One request's part of the machines. */
+interface Share {
   readonly caller: Caller;
+  readonly request: Request;
+  readonly operation: Operation;
+  readonly ticket: Ticket<Growth>;
   readonly ids: readonly string[];
 }
 
-interface Withdrawal {
-  /** The ids of the machines that have gone, and of those that may have. */
-  readonly gone: ReadonlySet<string>;
-  readonly inDoubt: ReadonlySet<string>;
-  /** Says what happened, with the delete's own code if that failed. */
-  readonly failure: Failure;
-  readonly settledAt: number;
-}
-
-function sharesOf({ env }: GroupRunner, requests: Requests, outcomes: Outcomes): Share[] {
+function sharesOf(requests: Requests, outcomes: Outcomes): Share[] {
   return [...requests].flatMap(([caller, request]) => {
     const operation = outcomes.get(caller);
-    if (!grows(request) || !operation || operation instanceof CloudError) return [];
-    const { to, instanceIds: ids = [] } = operation;
+    if (!grows(request) || operation instanceof CloudError || !operation?.instanceIds?.length)
+      return [];
     const ticket = readTicket(operation) as Ticket<Growth>;
-    return { caller, request, ticket, to, ids, keys: ids.map((id) => env.machineKey(id) ?? id) };
+    return { caller, request, operation, ticket, ids: operation.instanceIds };
   });
 }
 
-/** Gives the error, if it fails. Nothing is sent after `deadline`. */
-async function removeLaunches(
+/** A read that lists our machines shows every write before theirs, even if its target lags. */
+async function readListing(
   group: GroupRunner,
-  { signal, lost }: Session,
-  ids: readonly string[],
-  deadline: number,
-): Promise<CloudError | undefined> {
-  const { clock } = group.context;
-  const ms = Math.floor(deadline - clock.now());
-  if (ms <= 0) return new CloudError('timeout', 'the machines may have work by now');
-  const caller = new Caller(undefined);
-  const request = { kind: 'remove', ids, force: true, onlyLaunches: true } as const;
-  const outcomes = await withTimeout(
-    { clock, ms, what: 'the withdrawal', signals: [signal] },
-    (limited) => commit(group, sessionOf(limited, lost), new Map([[caller, request]])),
-  );
-  const outcome = outcomes.get(caller);
-  return outcome instanceof CloudError ? outcome : undefined;
+  keys: readonly string[],
+  signal: AbortSignal,
+): Promise<Reading | undefined> {
+  try {
+    await group.read(signal);
+  } catch (thrown) {
+    if (thrown instanceof CloudError && PASSING_FAULTS.has(thrown.code)) return undefined;
+    throw thrown;
+  }
+  const reading = group.model.reads.lagging ?? group.model.reading;
+  return reading.machines.has(keys.at(-1) ?? '') ? reading : undefined;
 }
 
-async function withdrawExcess(
+/** The ids of the machines that must go. None is one that a caller has been told of. */
+async function awaitExcess(
+  group: GroupRunner,
+  shares: readonly Share[],
+  sentAt: number,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const { env, context } = group;
+  const keyOf = (id: string): string => env.machineKey(id) ?? id;
+  const untold = () => shares.flatMap(({ caller, ids }) => (caller.hasLeftWithResult ? [] : ids));
+  const known = shares[0]?.ticket.expectation.known ?? '';
+  // A replacement may have been planned above the maximum.
+  const sizes = shares.map(({ operation }) => operation.to);
+  const maxSize = Math.max(sizesOf(group.model, env).maxSize, ...sizes);
+
+  for (const { caller, operation } of shares) caller.offer(operation);
+  let excess: ReturnType<typeof excessIn> | undefined;
+  for (; untold().length > 0; await context.clock.sleep(PAUSE_MS, signal)) {
+    const reading = await readListing(group, untold().map(keyOf), signal);
+    if (reading) excess = excessIn(reading, { keys: untold().map(keyOf), known, maxSize });
+    if (!excess) continue;
+    if (excess.keys.length > 0) for (const { caller } of shares) caller.offer(undefined);
+    if (!excess.mayWait || context.clock.now() >= sentAt + RIVALS_TURN_MS) break;
+  }
+  const keys = new Set(excess?.keys);
+  return untold().filter((id) => keys.has(keyOf(id)));
+}
+
+/** The outcome of a request that keeps only some of its machines. */
+function outcomeOf(
+  group: GroupRunner,
+  { request, operation: { to }, ticket }: Share,
+  machineIds: string[],
+  failure: Failure,
+): Operation | CloudError {
+  const { expectation, cloudToken: token } = ticket;
+  const part = { from: to - machineIds.length, to, expectation };
+  if (request.kind !== 'growTo')
+    return machineIds.length > 0
+      ? operationOf(group, part, { token, machineIds, failure })
+      : reviseError(failure, { effect: 'none' });
+
+  // The group is full, so it has its size.
+  if (machineIds.length === 0)
+    return operationOf(group, { ...part, expectation: { ...expectation, repeat: true } }, {});
+  const fewer = { ...expectation, wanted: machineIds.length };
+  return operationOf(group, { ...part, expectation: fewer }, { token, machineIds });
+}
+
+/** Deletes these machines, and gives the new outcome of each request that they were for. */
+async function withdraw(
   group: GroupRunner,
   session: Session,
   shares: readonly Share[],
-): Promise<Withdrawal | undefined> {
-  const excess = await findExcess(group, shares, session.signal);
-  if (!excess) return undefined;
+  ids: readonly string[],
+): Promise<Outcomes> {
   const { id: groupId, env, context } = group;
-  const keys = new Set(excess.keys);
-  const ids = shares.flatMap((it) => it.ids).filter((id) => keys.has(env.machineKey(id) ?? id));
-
-  const error = await removeLaunches(group, session, ids, excess.sentAt + OLDEST_LAUNCH_MS);
-  const { gone = [], staying = [] } = Object.groupBy(ids, (id) => {
+  const caller = new Caller(undefined);
+  const request = { kind: 'remove', ids, force: true, onlyLaunches: true } as const;
+  const answer = (await commit(group, session, new Map([[caller, request]]))).get(caller);
+  const error = answer instanceof CloudError ? answer : undefined;
+  const gone = ids.filter((id) => {
     const node = findNode(group.model, id, env);
-    return (node ? node.state === 'deleting' : !error) ? 'gone' : 'staying';
+    return node ? node.state === 'deleting' : !error;
   });
 
-  const race = `another writer grew "${groupId}" at the same moment: withdrew ${gone.length} of the ${ids.length} launches that no longer fit`;
-  const why = error?.message ?? 'the rest run already';
-  const message = staying.length > 0 ? `${race} (${why})` : race;
+  const why = gone.length < ids.length ? ` (${error?.message ?? 'the rest run already'})` : '';
+  const message = `another writer grew "${groupId}" at the same moment: withdrew ${gone.length} of the ${ids.length} launches above its maximum${why}`;
   context.emit({ type: 'warning', groupId, message });
-  return {
-    gone: new Set(gone),
-    inDoubt: new Set(error?.effect === 'unknown' ? staying : []),
-    failure: { code: error?.code ?? 'conflict', message },
-    settledAt: excess.settledAt,
-  };
+
+  const doubt = error?.effect === 'unknown' ? error : undefined;
+  const lost = new Set(doubt ? ids : gone);
+  const outcomes: Outcomes = new Map();
+  for (const share of shares) {
+    const kept = share.ids.filter((id) => !lost.has(id));
+    if (kept.length === share.ids.length) continue;
+    const outcome = doubt
+      ? reviseError(doubt, { message, accepted: kept })
+      : outcomeOf(group, share, kept, { code: 'out-of-bounds', message });
+    outcomes.set(share.caller, outcome);
+  }
+  return outcomes;
 }
 
-/** The operation of an increase that keeps only some of its machines. */
-function shortOf(group: GroupRunner, { ticket, to }: Share, kept: string[], failure: Failure) {
-  const part = { from: to - kept.length, to, expectation: ticket.expectation };
-  return operationOf(group, part, { token: ticket.cloudToken, machineIds: kept, failure });
-}
-
-/** The outcome of a `growTo` that was planned again, with the machines that it had kept. */
-function joined(
-  group: GroupRunner,
-  { ticket, to, ids }: Share,
-  last: Operation | CloudError,
-): Operation | CloudError {
-  if (last instanceof CloudError)
-    return reviseError(last, {
-      effect: last.effect === 'none' ? 'partial' : last.effect,
-      accepted: [...ids, ...(last.accepted ?? [])],
-    });
-  const machineIds = [...ids, ...(last.instanceIds ?? [])];
-  const wanted = ids.length + last.to - last.from;
-  // They bear the claims of several writes, which all have this size.
-  const claim = { id: `growTo ${to}`, size: to };
-  const part = { from: to - wanted, to, expectation: { ...ticket.expectation, wanted, claim } };
-  return operationOf(group, part, { machineIds });
-}
-
-/** As `commit`, but each caller ends with what it would have got, had the writers taken turns. */
-export async function commitInTurn(
+/** As `commit`. Where it has added machines by name, it then holds them to the maximum. */
+export async function commitWithinMaximum(
   group: GroupRunner,
   session: Session,
   requests: Requests,
-  { dryRun = false, round = 1 } = {},
+  dryRun?: boolean,
 ): Promise<Outcomes> {
   const { clock, closing } = group.context;
   const outcomes = await commit(group, session, requests, dryRun);
-  const shares = group.env.canAdd ? sharesOf(group, requests, outcomes) : [];
-  if (shares.every(({ ids }) => ids.length === 0)) return outcomes;
-  // It goes on when the callers have left, who would never hear of the machines.
-  const withdrawal = await withSignals([closing, session.lost], ({ signal }) =>
-    withdrawExcess(group, sessionOf(signal, session.lost), shares),
-  ).catch(() => undefined);
-  if (!withdrawal) return outcomes;
+  const shares = group.env.canAdd ? sharesOf(requests, outcomes) : [];
+  const sentAt = group.model.writes.recent.at(-1)?.sent.at ?? -Infinity;
+  const ms = Math.floor(sentAt + LAST_WITHDRAWAL_MS - clock.now());
+  if (shares.length === 0 || ms <= 0) return outcomes;
 
-  const { gone, inDoubt, failure, settledAt } = withdrawal;
-  const again: Share[] = [];
-  for (const share of shares) {
-    const { caller, request, ids } = share;
-    const kept = ids.filter((id) => !gone.has(id));
-    if (ids.some((id) => inDoubt.has(id)))
-      outcomes.set(caller, reviseError(failure, { effect: 'unknown' }));
-    // Even a `growTo` that has lost nothing may have counted on machines that went.
-    else if (request.kind === 'growTo' || (kept.length === 0 && ids.length > 0))
-      again.push({ ...share, ids: kept });
-    else if (kept.length < ids.length) outcomes.set(caller, shortOf(group, share, kept, failure));
-  }
-
-  for (const { caller, ids } of again) if (ids.length === 0) caller.noteRefused();
-  // Otherwise it would count on launches that a rival is about to withdraw.
-  if (again.some(({ request }) => request.kind === 'growTo'))
-    await clock.sleep(Math.max(0, settledAt - clock.now()), session.signal).catch(() => {});
-  const next = new Map(again.map(({ caller, request }) => [caller, request]));
-  const later =
-    next.size > 0 && round < MOST_ROUNDS
-      ? await commitInTurn(group, session, next, { round: round + 1 })
-      : undefined;
-  for (const share of again) {
-    const last = later?.get(share.caller) ?? reviseError(failure, { effect: 'none' });
-    outcomes.set(share.caller, share.ids.length > 0 ? joined(group, share, last) : last);
-  }
-  return outcomes;
+  // Not the session's signal: callers who have left would never hear of the machines.
+  const limit = { clock, ms, what: 'the withdrawal', signals: [closing, session.lost] };
+  const changed = await withTimeout(limit, async (signal) => {
+    const ids = await awaitExcess(group, shares, sentAt, signal);
+    return ids.length > 0 ? withdraw(group, sessionOf(signal, session.lost), shares, ids) : [];
+  }).catch(() => []);
+  return new Map([...outcomes, ...changed]);
 }

@@ -1,29 +1,19 @@
 import { expect, it } from '@jest/globals';
-import { judge, raceIn } from '../../src/model/excess.js';
+import { excessIn } from '../../src/model/excess.js';
 import { fingerprints } from '../../src/model/ticket.js';
-import { increase, Story } from './story.js';
+import { Story } from './story.js';
 
-const MAX_SIZE = 4;
-const ticket = { expectation: { known: fingerprints([{ id: 'z' }]) } };
+const ADDITION = { keys: ['m', 'n'], known: fingerprints([{ id: 'z' }]), maxSize: 4 };
 
-const added = (request, keys: string, to = 0) => ({ request, ticket, to, keys: keys.split('') });
-const adds = (keys: string, to = 0) => added(increase(keys.length), keys, to);
-const growsTo = (size: number, keys: string) => added({ kind: 'growTo', size }, keys);
-
-// The write was planned from `z` alone. A text is a read, the first of which lists its machines.
 it.each([
-  ['there is room for both', [adds('m')], ['4: z a b m'], '', false],
-  ['the rival sorts first', [adds('mn')], ['5: z a b m n'], 'mn', false],
-  ['the rival sorts last', [adds('mn')], ['5: z m n p q'], 'mn', true],
-  ['the rival has withdrawn', [adds('mn')], ['5: z m n p q', '3: z m n p- q-'], '', false],
-  ['a delete has made room', [adds('mn')], ['5: z a b m n', '4: z- a b m n'], '', false],
-  ['a writer comes later', [adds('mn')], ['3: z m n', '5: z a b m n'], '', false],
-  ['one of a batch fits', [adds('mn'), adds('o')], ['6: z a b m n o'], 'mn', false],
-  ['a growTo is met already', [growsTo(3, 'mn')], ['5: z a b m n'], 'mn', false],
-  ['a growTo is partly met', [growsTo(3, 'mn')], ['4: z a m n'], 'n', false],
-  ['a replacement was planned above the maximum', [adds('m', 5)], ['5: z a b c m'], '', false],
-])('in a race where %s', (_title, additions, reads, excess, mayWait) => {
-  const readings = reads.map((text) => new Story(text).model.reading);
-  const race = raceIn(readings[0], additions, MAX_SIZE);
-  expect(judge(race, readings.at(-1))).toEqual({ keys: excess.split(''), mayWait });
+  ['there is room for both', '4: z a m n', [], false],
+  ['the rival sorts first', '5: z a b m n', ['n'], false],
+  ['the rival sorts last', '5: z m n p q', ['n'], true],
+  ['one rival sorts last, and could make no room', '7: z a b c m n p', ['m', 'n'], false],
+  ['the rival has withdrawn one', '4: z m n p q-', [], false],
+  ['a delete has made room', '4: z- a b m n', [], false],
+  ['someone has deleted one of ours', '5: z a b c m n-', ['m'], false],
+  ['someone has deleted both', '5: z a b c d m- n-', [], false],
+])('after z was joined by our m and n, and %s', (_title, read, keys, mayWait) => {
+  expect(excessIn(new Story(read).model.reading, ADDITION)).toEqual({ keys, mayWait });
 });

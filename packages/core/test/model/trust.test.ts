@@ -62,6 +62,19 @@ describe('isLagging, after a delete and an increase that may have restored the s
   });
 });
 
+describe('isLagging, after 2: a b has added c by name', () => {
+  it.each([
+    ['2: a b', true],
+    ['2: a b c', true],
+    ['2: a- b c', false],
+    ['3: a b c', false],
+  ])('%s: %s', (read, lagging) => {
+    const story = new Story('2: a b', { canAdd: true });
+    story.write(increase(1), { machineIds: ['c'] });
+    expect(isLagging(story.model, story.reading(read), story.env)).toBe(lagging);
+  });
+});
+
 describe('isLagging, after a read that showed a go and c come', () => {
   it.each([
     ['2: a b c', 1, true],
