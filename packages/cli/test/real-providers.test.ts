@@ -89,8 +89,8 @@ async function onAws({ ini = true, proxied = false } = {}) {
   };
 }
 
-async function onGce() {
-  const cloud = new FakeGce({ schedulingMs: 0 });
+async function onGce(settings = {}) {
+  const cloud = new FakeGce({ schedulingMs: 0, ...settings });
   cloud.addManagedInstanceGroup({ name: 'web', targetSize: 3 });
   const server = await cloud.listen();
   servers.push(server);
@@ -174,6 +174,15 @@ describe('doctor', () => {
       { message: expect.stringMatching(/quota is unknown.*projects.get/) },
     ]);
     expect(cloud.calls.filter(({ write }) => write)).toEqual([]);
+  });
+
+  it('finds a zone in gce.conf that Google does not have, and does not blame the command line', async () => {
+    const { run } = await onGce({ region: 'europe-west4' });
+    const { code, stdout } = await run('doctor');
+    expect([code, stdout]).toEqual([
+      1,
+      expect.stringMatching(/problem.*us-central1-a.*Unknown zone/),
+    ]);
   });
 
   it('does not count failed launches on GCE as quota that the group has', async () => {

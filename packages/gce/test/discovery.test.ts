@@ -72,6 +72,14 @@ describe('a named group', () => {
     expect([idsOf(provider.nodeGroups()), provider.skipped]).toEqual([['workers'], []]);
   });
 
+  it.each([
+    [{ region: undefined, zones: ['us-central1-z'] }, /Unknown zone/],
+    [{ region: 'us-central9' }, /Unknown region/],
+  ])('blames the config for the place %j', async (options, pattern) => {
+    const error = { code: 'invalid-config', message: expect.stringMatching(pattern) };
+    await expect(setUp({}, { options })).rejects.toMatchObject(error);
+  });
+
   it('never passes to a namesake in another zone', async () => {
     const { gce, provider, after } = await setUp();
     gce.addManagedInstanceGroup({ name: 'workers', zone: ZONES[1], targetSize: 2 });

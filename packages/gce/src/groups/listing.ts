@@ -63,13 +63,13 @@ export class Listing {
       return list;
     };
     const mustSearch = this.#selectors.length > 0 || names.some(isName);
-    const places = mustSearch ? await this.#area.places({ signal }) : [];
+    const places = mustSearch ? await this.#area.places({ signal }).catch(blameConfig) : [];
     const linked = names.map(async (name) => {
       const address = parseGroupLink(name);
       return address && listOnce(address).then(named(address.name), unlessMisspelt);
     });
     const [inArea, byLink] = await Promise.all([
-      Promise.all(places.map(listOnce)).then((all) => all.flat()),
+      Promise.all(places.map(listOnce)).then((all) => all.flat(), blameConfig),
       Promise.all(linked),
     ]);
     if (outages[0] && outages.length === lists.size) throw outages[0];
@@ -152,6 +152,13 @@ function notIn(places: readonly Place[], id: string): Entry {
   const searched = places.map(({ location }) => location).join(', ');
   const message = `${places[0]?.project} has no group ${quote(id)} in ${searched}: if it is elsewhere, name it by its URL`;
   return { id, skipped: { code: 'not-found', message } };
+}
+
+/** Google calls a zone or region that it does not have a bad argument, but the caller gave none. */
+function blameConfig(error: CloudError): never {
+  const { code, message, cloudCode } = error;
+  if (code !== 'invalid-argument') throw error;
+  throw new CloudError('invalid-config', message, { cloudCode, cause: error });
 }
 
 /** A URL with a project or a zone that does not exist costs only its own group. */
