@@ -62,6 +62,11 @@ describe('the config file', () => {
     await expect(load(text)).rejects.toMatchObject(error);
   });
 
+  it('leaves the place to the zone variable, even beside the region variable', async () => {
+    const env = { CLOUDSDK_COMPUTE_ZONE: 'us-east1-b', CLOUDSDK_COMPUTE_REGION: 'us-west1' };
+    expect(await loadGceConfig({ env })).toEqual({ zones: ['us-east1-b'] });
+  });
+
   it('is not needed, and a bad variable is named', async () => {
     expect(await loadGceConfig({ env: { CLOUDSDK_COMPUTE_ZONE: ' ' } })).toEqual({});
     await expect(loadGceConfig({ env: { CLOUDSDK_COMPUTE_ZONE: 'a/b' } })).rejects.toThrow(
