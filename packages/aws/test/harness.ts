@@ -8,6 +8,31 @@ const FOR_EVER_MS = 24 * 3_600_000;
 
 const instanceIdOf = (id: string) => id.split('/').at(-1)!;
 
+/** A way to the simulation on which a harness can act between requests. */
+export function tappedConnection(aws: FakeAws, onRequest = (_body: string) => {}) {
+  const { clientConfig, readLagMs } = aws.connection;
+  let intercept;
+  async function handle(request, options) {
+    const body = typeof request.body === 'string' ? request.body : '';
+    onRequest(body);
+    const reply = await clientConfig.requestHandler.handle(request, options);
+    const [, action] = /\bAction=((?:Describe|Get)\w+)/.exec(body) ?? [];
+    const fault = action && (await intercept?.(body));
+    if (!fault) return reply;
+    const operation = new RegExp(`:${action}$`);
+    if (fault === 'throttled') aws.throttle({ operation });
+    else aws.fail({ operation, status: 503 });
+    return clientConfig.requestHandler.handle(request, options);
+  }
+  return {
+    connection: { readLagMs, clientConfig: { ...clientConfig, requestHandler: { handle } } },
+    interceptReads(given) {
+      intercept = given;
+      return () => void (intercept = undefined);
+    },
+  };
+}
+
 /** What is the same for both kinds of group. `writes` are the actions that change a size. */
 export function sharedHarness(aws: FakeAws, clock: ManualClock, groups, writes: RegExp) {
   const nextWrite = { operation: writes };
@@ -81,29 +106,24 @@ export function harnessOver(
   for (const name of groups) aws.addAutoScalingGroup({ name, ...groupSettings });
   let detached;
   let beforeNextWrite;
-  const { clientConfig, readLagMs } = aws.connection;
-  const requestHandler = {
-    handle(request, options) {
-      if (typeof request.body === 'string' && SIZE_WRITES.test(request.body)) {
-        beforeNextWrite?.();
-        beforeNextWrite = undefined;
-      }
-      return clientConfig.requestHandler.handle(request, options);
-    },
-  };
-  const connection = { readLagMs, clientConfig: { ...clientConfig, requestHandler } };
+  const { connection, interceptReads } = tappedConnection(aws, (body) => {
+    if (!SIZE_WRITES.test(body)) return;
+    beforeNextWrite?.();
+    beforeNextWrite = undefined;
+  });
 
   return {
     ...sharedHarness(aws, clock, groups, SIZE_WRITES),
     start: (options) => createAwsProvider({ ...connection, ...providerOptions, ...options }),
     machines: (group) => liveIds(aws, group).filter((id) => id !== detached),
+    interceptReads,
     raceNextWrite: (group, size) => void (beforeNextWrite = () => aws.resize(group, size)),
     hasNoPrecondition: providerOptions.growth !== 'launch',
     detachMachine(id) {
       aws.setLifecycleState((detached = id), 'Detached');
       aws.resize('first', aws.capacity('first') - 1);
     },
-    machineSize: () => ({ cores: 2, memoryBytes: 8 * 2 ** 30 }),
+    machineSize: () => ({ cores: 2, memoryBytes: 8 * 2 ** 30, diskBytes: 20 * 2 ** 30 }),
     targetSize: (group) => aws.capacity(group),
     resize: (group, size) => aws.resize(group, size),
     removeGroup: (group) => aws.removeGroup(group),

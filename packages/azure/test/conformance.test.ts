@@ -2,6 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { type ConformanceHarness, conformanceChecks } from '@nodegroups/testing';
 import { KINDS, liveMachines, SIZE_WRITES } from './kinds.js';
 import { simulate } from './set-up.js';
+import { tappedClient } from './tapped-client.js';
 
 const FOR_EVER_MS = 24 * 3_600_000;
 
@@ -20,22 +21,17 @@ function harness({ add, keepsTarget }, readLagMs): ConformanceHarness {
   const denyReads = (filter) =>
     azure.fail({ ...filter, kind: 'read', status: 403, times: Infinity });
   let beforeNextWrite;
-  const { clientOptions } = azure.connection;
-  const httpClient = {
-    sendRequest(request) {
-      if (request.method !== 'GET' && !request.url.includes('/Microsoft.Resources/tags/')) {
-        beforeNextWrite?.(request);
-        beforeNextWrite = undefined;
-      }
-      return clientOptions.httpClient.sendRequest(request);
-    },
-  };
+  const { clientOptions, interceptReads } = tappedClient(azure, (request) => {
+    if (request.url.includes('/Microsoft.Resources/tags/')) return;
+    beforeNextWrite?.(request);
+    beforeNextWrite = undefined;
+  });
   return {
     groups,
     clock,
     start(options) {
       if (isOnOffer) azure.catalogue.addSize({ name: 'Standard_Novel_v1', vcpus: 4, memoryGb: 16 });
-      return start({ ...options, clientOptions: { ...clientOptions, httpClient } });
+      return start({ ...options, clientOptions });
     },
     settle: () => clock.sleep(45_000),
     machines: (group) => liveMachines(azure, group),
@@ -60,6 +56,7 @@ function harness({ add, keepsTarget }, readLagMs): ConformanceHarness {
           operation: keepsTarget ? 'virtualMachineScaleSets.list' : 'virtualMachines.list',
         }),
       ),
+    interceptReads,
     refuseNextWrite: () => azure.fail({ operation: SIZE_WRITES, status: 403 }),
     loseNextReply: () => azure.loseNextReply({ operation: SIZE_WRITES }),
     ...(!keepsTarget && {
@@ -100,7 +97,7 @@ function harness({ add, keepsTarget }, readLagMs): ConformanceHarness {
     },
     setPageSize: (size) => void (azure.settings.pageSize = size),
     stopMachine: (id) => azure.setCondition(id, { powerState: 'deallocated' }),
-    machineSize: () => ({ cores: 4, memoryBytes: 16 * 2 ** 30 }),
+    machineSize: () => ({ cores: 4, memoryBytes: 16 * 2 ** 30, diskBytes: 128 * 2 ** 30 }),
     inspect(id) {
       const { hostname, address, powerState } = azure
         .machines(groups[0])

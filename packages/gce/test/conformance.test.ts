@@ -30,10 +30,21 @@ function harnessOver(settings, description): ConformanceHarness {
   }
   const prices = { 'e2-standard-2': { onDemand: 0.07, spot: 0.02 } };
 
+  let intercept;
+  async function fetch(url, request) {
+    const reply = await gce.connection.fetch!(url, request);
+    const isRead = request.method === 'GET' || /\/(listManagedInstances|wait)\b/.test(url);
+    const fault = isRead && (await intercept?.(url));
+    if (!fault) return reply;
+    if (fault === 'throttled') gce.throttle({ kind: 'read' });
+    else gce.fail({ kind: 'read', status: 503 });
+    return gce.connection.fetch!(url, request);
+  }
+
   return {
     groups,
     clock,
-    start: (options) => createGceProvider({ ...gce.connection, prices, ...options }),
+    start: (options) => createGceProvider({ ...gce.connection, fetch, prices, ...options }),
     settle: () => clock.sleep(SETTLE_MS),
     machines: (group) => liveIds(gce, group),
     calls: () => gce.calls,
@@ -62,6 +73,10 @@ function harnessOver(settings, description): ConformanceHarness {
     },
     failReads: (name) => gce.fail({ name, kind: 'read', status: 500, times: Infinity }),
     failListing: () => gce.fail({ operation: /\.list$/, status: 500, times: Infinity }),
+    interceptReads(given) {
+      intercept = given;
+      return () => void (intercept = undefined);
+    },
     refuseNextWrite: () => void gce.fail({ kind: 'write', status: 403 }),
     loseNextReply: () => void gce.loseNextReply(),
     refuseRemoval: (id) =>
@@ -91,7 +106,7 @@ function harnessOver(settings, description): ConformanceHarness {
       return { id, isRunning: () => gce.strays.includes(id) };
     },
     exists: (id) => [...idsOf(gce.machines(groups[0])), ...gce.strays].includes(id),
-    machineSize: () => ({ cores: 2, memoryBytes: 8 * 2 ** 30 }),
+    machineSize: () => ({ cores: 2, memoryBytes: 8 * 2 ** 30, diskBytes: 100 * 2 ** 30 }),
     inspect(id) {
       const { name, address, state } = gce.machines(groups[0]).find((it) => it.id === id)!;
       return { hostname: name, privateAddresses: [address!], isStopped: state === 'stopped' };

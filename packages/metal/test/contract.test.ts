@@ -28,6 +28,7 @@ function harness(): ConformanceHarness {
     machineSize: (groupId) => ({
       cores: cloud.hostsOf(groupId)[0].cores,
       memoryBytes: 32 * 2 ** 30,
+      diskBytes: 100 * 2 ** 30,
     }),
   };
 }

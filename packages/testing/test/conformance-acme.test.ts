@@ -5,8 +5,9 @@ import {
   BUGS,
   CAUGHT_WITHOUT_HOOKS,
   GUARDED_RESIZE,
+  LATE_ETAG,
 } from './conformance-acme/bugs.js';
-import { ManagedGroup, TaggedGroup } from './conformance-acme/driver.js';
+import { ManagedGroup, PolledGroup, TaggedGroup } from './conformance-acme/driver.js';
 import { acmeHarness } from './conformance-acme/harness.js';
 import { check, runAll, withReleasedHooks, withRequiredHooks } from './conformance-set-up.js';
 
@@ -15,6 +16,11 @@ describe("the conformance suite, on an outside author's driver", () => {
     [
       'managed groups',
       ManagedGroup,
+      ['breakMachine', 'setProtection', 'refuseRemoval', 'setMinimum', 'pricing'],
+    ],
+    [
+      'managed groups with polled operations',
+      PolledGroup,
       ['breakMachine', 'setProtection', 'refuseRemoval', 'setMinimum', 'pricing'],
     ],
     [
@@ -61,6 +67,17 @@ describe("the conformance suite, on an outside author's driver", () => {
   it('passes one that sets the size under the ETag of its read', async () => {
     const result = await check(15, () => acmeHarness(GUARDED_RESIZE)).run();
     expect(result).toEqual({ status: 'passed', lacks: [] });
+  });
+
+  it('catches an ETag read after the size by events alone, if reads cannot be intercepted', async () => {
+    const run = check(15, () => ({ ...acmeHarness(LATE_ETAG), interceptReads: undefined })).run();
+    await expect(run).rejects.toThrow('an increase undid a growth');
+  });
+
+  it("says that a template's disk went untested, if its size is not given", async () => {
+    const machineSize = () => ({ cores: 4, memoryBytes: 16 * 2 ** 30 });
+    const result = await check(25, () => ({ ...acmeHarness(), machineSize })).run();
+    expect(conformanceSummary([result])).toContain('Give diskBytes in machineSize');
   });
 
   it('says that races after a read went untested, if no call is reported', async () => {

@@ -277,6 +277,34 @@ export const BREACHES: [number, string, string, Breach][] = [
     },
   ],
   [
+    17,
+    'a decrease that undoes a growth whose machines have yet to come',
+    'a decrease of 1 undid',
+    {
+      driver: (real) => ({
+        // It does spare every machine that has come by the time of the write.
+        resize: (size, call) =>
+          real.resize(
+            size,
+            size > call.snapshot.targetSize
+              ? call
+              : { ...call, snapshot: { ...call.snapshot, version: undefined } },
+          ),
+      }),
+    },
+  ],
+  [
+    17,
+    'an unguarded decrease where increases add',
+    'the machines lost by a decrease',
+    {
+      driver: (_real, cloud) => ({
+        add: async (count) => cloud.group('a').setTarget(cloud.group('a').target + count),
+        resize: async (size) => cloud.group('a').setTarget(size),
+      }),
+    },
+  ],
+  [
     18,
     'a delete that lets the cloud choose',
     "the cloud's machines after deleting",

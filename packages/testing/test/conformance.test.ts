@@ -111,6 +111,20 @@ describe('the summary', () => {
     expect(lines.filter((line) => line.includes('what needs'))).toEqual([]);
   });
 
+  it("says that a decrease can undo another writer's growth, where increases add and nothing has a precondition", async () => {
+    const adding = () =>
+      harnessWith({
+        driver: (real, cloud) => ({
+          add: async (count) => cloud.group('a').setTarget(cloud.group('a').target + count),
+          resize: (size, call) =>
+            real.resize(size, { ...call, snapshot: { ...call.snapshot, version: undefined } }),
+        }),
+      });
+    expect(conformanceSummary([await check(17, adding).run()])).toMatch(
+      /Not kept: a decrease can undo/,
+    );
+  });
+
   it('says that a driver with no mark cannot finish a killed roll', async () => {
     expect(conformanceSummary([await check(29, memoryHarness).run()])).toMatch(
       /Not kept: a roll .* markGroup/,

@@ -7,7 +7,7 @@ import {
   FakeAws,
   ManualClock,
 } from '@nodegroups/testing';
-import { sharedHarness } from '../harness.js';
+import { sharedHarness, tappedConnection } from '../harness.js';
 import { addSubnets, SPREAD } from './set-up.js';
 
 function harnessOver(settings, definition): ConformanceHarness {
@@ -22,12 +22,13 @@ function harnessOver(settings, definition): ConformanceHarness {
     maxSize: 9,
     ...definition,
   }));
-  const start = (options) =>
-    createEc2Provider({ ...aws.connection, owner: 'ci', groups, ...options });
+  const { connection, interceptReads } = tappedConnection(aws);
+  const start = (options) => createEc2Provider({ ...connection, owner: 'ci', groups, ...options });
 
   return {
     ...sharedHarness(aws, clock, names, /CreateFleet|TerminateInstances/),
     start,
+    interceptReads,
     async resize(group, size) {
       const other = await start({ clock });
       await other.nodeGroup(group).growTo(size);

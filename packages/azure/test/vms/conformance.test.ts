@@ -3,21 +3,17 @@ import { createAzureVmProvider } from '@nodegroups/azure/vms';
 import { type ConformanceHarness, conformanceChecks } from '@nodegroups/testing';
 import { liveMachines } from '../kinds.js';
 import { simulate } from '../set-up.js';
+import { tappedClient } from '../tapped-client.js';
 import { definitionOf, tagsOf } from './set-up.js';
 
 function harness(zones, readLagMs): ConformanceHarness {
   const { azure, clock } = simulate({ readLagMs, latencyMs: 50, pageSize: 2 });
   const groups = [definitionOf('first', { zones }), definitionOf('second', { zones })];
   let beforeNextWrite;
-  const { httpClient, endpoint } = azure.connection.clientOptions;
-  const sendRequest = (request) => {
-    if (request.method !== 'GET') {
-      beforeNextWrite?.(request);
-      beforeNextWrite = undefined;
-    }
-    return httpClient.sendRequest(request);
-  };
-  const clientOptions = { endpoint, httpClient: { sendRequest } };
+  const { clientOptions, interceptReads } = tappedClient(azure, (request) => {
+    beforeNextWrite?.(request);
+    beforeNextWrite = undefined;
+  });
   return {
     groups: ['first', 'second'],
     clock,
@@ -40,6 +36,7 @@ function harness(zones, readLagMs): ConformanceHarness {
     failLaunches: (group) => azure.runOutOf({ group }),
     failListing: () =>
       azure.fail({ operation: 'virtualMachines.list', status: 403, times: Infinity }),
+    interceptReads,
     refuseNextWrite: () => azure.fail({ kind: 'write', status: 403 }),
     failNextReply: () => azure.fail({ kind: 'write', status: 502, applied: true }),
     throttleNextWrite: () => azure.fail({ kind: 'write', status: 429 }),

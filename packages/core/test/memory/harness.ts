@@ -44,6 +44,16 @@ export function memoryHarness(cloud = new MemoryCloud()): ConformanceHarness {
     failLaunches: (id) => until(id, { stock: 0 }, { stock: Infinity }),
     failReads: (groupId) => cloud.refuse('read', 'unavailable', { groupId, times: Infinity }),
     failListing: () => cloud.refuse('list', 'unavailable', { times: Infinity }),
+    interceptReads(intercept) {
+      const run = async ({ operation, groupId = 'all' }) => {
+        const fault = await intercept(`${operation} ${groupId}`);
+        if (fault) throw new CloudError(fault, `the cloud says ${fault}`);
+      };
+      const ends = ['list', 'read'].map((on) =>
+        cloud.intercept({ on, stage: 'reply', times: Infinity, run }),
+      );
+      return () => ends.forEach((end) => end());
+    },
     refuseNextWrite: () => void cloud.refuse('write', 'permission-denied'),
     loseNextReply: () => void cloud.disconnect('write'),
     refuseRemoval: (id) => void cloud.locked.add(id),

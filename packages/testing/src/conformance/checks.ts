@@ -1,4 +1,4 @@
-import { abortable, toCloudError, withTimeout } from '@nodegroups/core/driver';
+import { abortable, toCloudError } from '@nodegroups/core/driver';
 import { advising } from './expect.js';
 import type { ConformanceHarness } from './harness.js';
 import { DELETE_LAWS } from './laws/deleting.js';
@@ -35,9 +35,6 @@ const LAWS = [
   ...REPLACE_LAWS,
 ];
 
-/** On a manual clock, a provider that waits for ever would spin where no runner can time it out. */
-const LONGEST_CHECK_MS = 6 * 3_600_000;
-
 /** Returns what it lacks, if it cannot run. */
 async function play(each: Case, trial: Trial): Promise<string | undefined> {
   try {
@@ -60,9 +57,8 @@ async function playAll(law: Law, trial: Trial): Promise<ConformanceResult> {
 
 async function attempt(law: Law, harness: ConformanceHarness): Promise<ConformanceResult> {
   const trial = new Trial(harness);
-  const limit = { clock: trial.clock, ms: LONGEST_CHECK_MS, what: 'the check', signals: [] };
   try {
-    return await withTimeout(limit, (signal) => abortable(playAll(law, trial), signal));
+    return await abortable(playAll(law, trial), trial.stalled);
   } finally {
     await trial.close();
   }

@@ -52,6 +52,14 @@ export interface ConformanceHarness {
   failReads?(groupId: string): () => void;
   /** The listing of groups fails, until the function returned is called. */
   failListing?(): () => void;
+  /**
+   * Awaits `intercept` between the cloud's answer to each read and its delivery, until the function
+   * returned is called. `request` is the same only for a repeat, as a URL is. If it gives a fault,
+   * the cloud's own rate limit or server error takes the answer's place.
+   */
+  interceptReads?(
+    intercept: (request: string) => Promise<'throttled' | 'unavailable' | undefined>,
+  ): () => void;
   /** The next write is refused for good, as by a missing permission. */
   refuseNextWrite?(): void;
   /** The next write takes effect, but its reply never arrives. */
@@ -93,10 +101,12 @@ export interface ConformanceHarness {
   ): Eventually<{ readonly id: string; isRunning(): Eventually<boolean> }>;
   /** Whether the cloud still has this machine, in a group or outside any. */
   exists?(machineId: string): Eventually<boolean>;
-  /** The size of the group's machine type. */
-  machineSize?(
-    groupId: string,
-  ): Eventually<{ readonly cores: number; readonly memoryBytes: number }>;
+  /** The size of the group's machine type, and of the disk that holds its ephemeral storage. */
+  machineSize?(groupId: string): Eventually<{
+    readonly cores: number;
+    readonly memoryBytes: number;
+    readonly diskBytes?: number | undefined;
+  }>;
   /** What the cloud holds of a machine. Only what is given is compared. */
   inspect?(machineId: string): Eventually<{
     readonly hostname?: string | undefined;

@@ -19,6 +19,8 @@ const TESTED_BY: Record<Hook, string> = {
   holdLaunches: 'cancelling a launch costs no machine',
   failReads: 'a failed read does not look like an empty group',
   failListing: 'a failed listing does not look like an empty cloud',
+  interceptReads:
+    'no single request that fails is taken for an answer, and no race between two requests costs a machine',
   refuseNextWrite: 'a refused write changes nothing',
   loseNextReply: 'a lost reply does not double an increase',
   refuseRemoval: 'a partly failed delete names the machines that went',
@@ -43,10 +45,13 @@ const TESTED_BY: Record<Hook, string> = {
 const REMARKS = {
   'a precondition':
     "Not kept: a write can undo another writer's, and so cost machines (hasNoPrecondition). Give all writers one lock.",
+  'a guarded decrease':
+    "Not kept: a decrease can undo another writer's growth. Give `resize` a precondition, or all writers one lock.",
+  diskBytes: 'Untested: a template has the real disk. Give diskBytes in machineSize.',
   'a mark':
     'Not kept: a roll that is killed can leave an extra machine. Give the driver markGroup or markMachines.',
   onEvent:
-    'Untested: a killed roll is finished at its size, and no moment of a race costs a machine. Pass onEvent on in start, and to CloudCalls.',
+    'Untested: a killed roll is finished at its size, a failed poll is not a failed operation, and no moment of a race costs a machine. Pass onEvent on in start, and to CloudCalls.',
   'a known price': 'Untested: prices. The machine type of the first group has none.',
   pricing: 'Not offered: pricing.',
   setProtection: 'Not offered: setProtection.',

@@ -1,5 +1,6 @@
 import {
   type Clock,
+  CloudError,
   type CloudProvider,
   type ErrorCode,
   type Instance,
@@ -38,6 +39,12 @@ export const FOREIGN_ID = 'elsewhere://zone-1/machine-1';
 /** Past any launch, so that a restarted provider can tell from the machine's age that it has run. */
 export const OLD_AGE_MS = 3_600_000;
 
+/** Longer than a driver's retries, yet not for ever: it may rightly wait an outage out. */
+export const OUTAGE_MS = 120_000;
+
+/** On a manual clock, a provider that waits for ever would spin where no runner can time it out. */
+const LONGEST_ROUND_MS = 6 * 3_600_000;
+
 export const idsOf = (instances: readonly Instance[]): string[] => instances.map(({ id }) => id);
 export const placeholdersOf = (group: NodeGroup): Instance[] =>
   group.nodes().filter(({ placeholder }) => placeholder);
@@ -59,12 +66,30 @@ export class Trial {
   /** Machines that the cloud lists before they exist. A harness may count them or not. */
   readonly #unborn = new Set<string>();
   readonly #faults = new Set<() => void>();
+  readonly #stall = new AbortController();
+  #cancelStall = (): void => {};
   #provider: CloudProvider | undefined;
 
   constructor(harness: ConformanceHarness) {
     this.harness = harness;
     this.clock = harness.clock ?? systemClock;
     this.providerClock = new CountingClock(this.clock);
+    this.#beginRound();
+  }
+
+  /** Fires if the check goes on too long with one provider. */
+  get stalled(): AbortSignal {
+    return this.#stall.signal;
+  }
+
+  #beginRound(): void {
+    this.#cancelStall();
+    this.stalled.throwIfAborted();
+    this.#cancelStall = this.clock.deadline(LONGEST_ROUND_MS, () =>
+      this.#stall.abort(
+        new CloudError('timeout', `the check did not finish within ${LONGEST_ROUND_MS} ms`),
+      ),
+    );
   }
 
   get provider(): CloudProvider {
@@ -97,6 +122,7 @@ export class Trial {
 
   /** Starts a provider, in place of the last. The bounds are those of `group`. */
   async start({ min = 0, max = 5 } = {}): Promise<void> {
+    this.#beginRound();
     await this.#provider?.cleanup();
     const [first, second] = this.harness.groups;
     const nodes = [`${min}:${max}:${first}`, `0:2:${second}`];
@@ -124,6 +150,13 @@ export class Trial {
 
   endFaults(): void {
     for (const end of this.#faults) end();
+  }
+
+  /** Ends the faults, and starts a new provider, since a `Retry-After` may hold this one's reads back. */
+  async recover(): Promise<void> {
+    this.endFaults();
+    await this.harness.settle();
+    await this.start();
   }
 
   /** Takes the way to end a fault, so that a later case does not meet it. */
@@ -246,6 +279,7 @@ export class Trial {
   }
 
   async close(): Promise<void> {
+    this.#cancelStall();
     try {
       await this.#provider?.cleanup();
     } finally {

@@ -1,7 +1,8 @@
 // Mistakes that an author could make in Acme's drivers.
 import { randomUUID } from 'node:crypto';
 import { CloudError } from '@nodegroups/core';
-import { Api, ManagedGroup, nameOf, TaggedGroup } from './driver.js';
+import { collectPages } from '@nodegroups/core/driver';
+import { Api, ManagedGroup, nameOf, PolledGroup, TaggedGroup } from './driver.js';
 
 /** `change` gets the sound members, bound to the instance, and returns those to replace. */
 const faulty = (Sound, change) =>
@@ -61,6 +62,41 @@ const failingAs = (code, isMeant) =>
           : error;
       }),
   }));
+
+/** For `catch`: gives `value` in place of an error with this code. */
+const taking = (code, value) => (error) => {
+  if (error.code !== code) throw error;
+  return value;
+};
+const endingAtFailedPage = (ending) =>
+  inApi((_, api) => ({
+    list: (path, call) =>
+      collectPages(path, (page) => {
+        const reply = api.get(path, call, page);
+        return page && path.endsWith(ending)
+          ? reply.catch(taking('unavailable', { items: [] }))
+          : reply;
+      }),
+  }));
+const polling = (code, status) => ({
+  Group: faulty(PolledGroup, (sound) => ({
+    poll: (...all) =>
+      sound.poll(...all).catch(taking(code, { status, failure: { code, message: code } })),
+  })),
+});
+
+/** It reports no request to `onEvent`, so core sees each call of the driver as one. */
+const WITHOUT_CLOUD_CALLS = inApi((_, api) => ({
+  ownsCalls: false,
+  async send(request) {
+    const reply = await api.cloud.send(request);
+    if (reply.status !== 200) throw api.errorOf(reply, request.method);
+    return reply.body;
+  },
+}));
+export const LATE_ETAG = resizing(etagOfRead, (sound, group) => ({
+  read: async (call) => ({ ...(await sound.read(call)), version: await newestEtag(call, group) }),
+}));
 
 /** The law that must catch it, the mistake, a part of what is found, a part of the advice, and the parts. */
 export const BUGS: [number, string, string, string, object][] = [
@@ -127,6 +163,47 @@ export const BUGS: [number, string, string, string, object][] = [
     'after a failed read',
     'partial',
     inApi((sound) => ({ list: (path, call) => sound.list(path, call).catch(() => []) })),
+  ],
+  [
+    3,
+    'a throttled list of members taken for empty',
+    'the instances after a refresh in which /groups/web/vms?page=0 is throttled',
+    'partial',
+    inGroup((sound) => ({ vms: (call) => sound.vms(call).catch(taking('throttled', [])) })),
+  ],
+  [
+    3,
+    'a failed list of all VMs taken for empty',
+    'the instances after a refresh in which /vms?page=0 is unavailable',
+    'partial',
+    inTagged((sound) => ({ vms: (call) => sound.vms(call).catch(taking('unavailable', [])) })),
+  ],
+  [
+    3,
+    'a failed later page of members taken for the end',
+    '/groups/web/vms?page=1 is unavailable',
+    'partial',
+    endingAtFailedPage('/vms'),
+  ],
+  [
+    3,
+    'a failed later page of groups taken for the end',
+    'the groups after a refresh in which /groups?page=1',
+    'partial',
+    endingAtFailedPage('/groups'),
+  ],
+  [
+    3,
+    'a throttled record of the group taken for a target of 0',
+    'the target after a refresh in which /groups/web?',
+    'partial',
+    inGroup((sound) => ({
+      read: (call) =>
+        sound.read(call).catch(async (error) => {
+          if (error.code !== 'throttled') throw error;
+          return { targetSize: 0, machines: await sound.machines(call) };
+        }),
+    })),
   ],
   [
     6,
@@ -255,6 +332,13 @@ export const BUGS: [number, string, string, string, object][] = [
   ],
   [
     13,
+    'a throttled poll taken for success',
+    'failed with CONDITION_NOT_MET',
+    '`poll`',
+    polling('throttled', 'done'),
+  ],
+  [
+    13,
     'bare names in machineIds',
     'the ids that an increase names',
     'machineIds',
@@ -277,12 +361,14 @@ export const BUGS: [number, string, string, string, object][] = [
     'an ETag read after the size',
     'an increase undid a growth',
     'the same reply as the size',
-    resizing(etagOfRead, (sound, group) => ({
-      read: async (call) => ({
-        ...(await sound.read(call)),
-        version: await newestEtag(call, group),
-      }),
-    })),
+    LATE_ETAG,
+  ],
+  [
+    15,
+    'an ETag read after the size, without CloudCalls',
+    'an increase undid a growth',
+    'the same reply as the size',
+    { ...LATE_ETAG, ...WITHOUT_CLOUD_CALLS },
   ],
   [
     15,
@@ -349,6 +435,48 @@ export const BUGS: [number, string, string, string, object][] = [
     'a refresh that is throttled reports permission-denied',
     '`throttled`',
     failingAs('permission-denied', ({ path }) => path === '/groups'),
+  ],
+  [
+    16,
+    'a throttled poll taken for a failed operation',
+    'before the cloud began to throttle',
+    '`poll`',
+    polling('throttled', 'failed'),
+  ],
+  [
+    16,
+    'a server error on a poll taken for a failed operation',
+    '/operations/',
+    '`poll`',
+    polling('unavailable', 'failed'),
+  ],
+  [
+    16,
+    'a throttled look-up taken for a machine that has gone',
+    'after a delete in which',
+    'not as an answer',
+    inGroup((sound, { api }) => ({
+      async remove(machines, call) {
+        const vms = await api.list('/vms', call).catch(taking('throttled', []));
+        await sound.remove(
+          machines.filter((it) => vms.some(({ name }) => name === nameOf(it))),
+          call,
+        );
+      },
+    })),
+  ],
+  [
+    16,
+    'an increase that is sent again when its operation cannot be read',
+    'an increase of 2 made 4 machines',
+    'not as an answer',
+    inGroup((sound) => ({
+      add: (count, call) =>
+        sound.add(count, call).catch((error) => {
+          if (error.code !== 'unavailable') throw error;
+          return sound.add(count, { ...call, writeId: randomUUID() });
+        }),
+    })),
   ],
   [
     16,
@@ -468,6 +596,51 @@ export const BUGS: [number, string, string, string, object][] = [
   [25, 'millicores', 'as no machine does', 'in vCPUs', sizing({ cores: 4000 })],
   [25, 'a disk in GiB', 'a disk of 100 bytes', 'in bytes', sizing({ diskBytes: 100 })],
   [
+    25,
+    'a disk in KiB',
+    'a disk of 104857600 bytes',
+    'in bytes',
+    sizing({ diskBytes: 100 * 2 ** 20 }),
+  ],
+  [
+    25,
+    'a disk 1,024 times too large',
+    'and the machine 107374182400',
+    'in bytes',
+    sizing({ diskBytes: 100 * 2 ** 40 }),
+  ],
+  [
+    25,
+    'a disk in billions of bytes',
+    'and the machine 107374182400',
+    'a MiB is',
+    sizing({ diskBytes: 100e9 }),
+  ],
+  [
+    25,
+    'reserved memory in KiB',
+    'reserves 524288 bytes of memory',
+    'in bytes',
+    sizing({ reserved: { memoryBytes: 512 * 1024 } }),
+  ],
+  [
+    25,
+    'a reserved disk in MiB',
+    'reserves 10240 bytes of ephemeral-storage',
+    'in bytes',
+    sizing({ reserved: { diskBytes: 10_240 } }),
+  ],
+  [
+    25,
+    'a default size when the look-up is throttled',
+    'the cores of a template in which',
+    'never guess',
+    inGroup((sound) => ({
+      template: (call) =>
+        sound.template(call).catch(taking('throttled', { cores: 2, memoryBytes: 2 ** 33 })),
+    })),
+  ],
+  [
     28,
     'an untrue canKeepTarget',
     'after replacing one of 2',
@@ -510,6 +683,8 @@ export const CAUGHT_WITHOUT_HOOKS = [
   'memory in MiB',
   'millicores',
   'a disk in GiB',
+  'a disk in KiB',
+  'reserved memory in KiB',
   'an untrue canKeepTarget',
   'a mark that is never removed',
   'a mark that is never read',

@@ -46,6 +46,8 @@ export class AcmeCloud {
   readonly gates = new Set<(request: Request) => void>();
   /** Each gets one write, and the way to carry it out. */
   readonly nextWrites: ((carryOut: () => object) => object)[] = [];
+  /** Each sees the reply to every read, and may hold it back or throw. */
+  readonly afterReads = new Set<(request: Request) => Promise<void>>();
   pageSize = 50;
   readonly #operations = new Map<string, { endsAt: number; error?: string }>();
   readonly #replies = new Map<string, object>();
@@ -90,8 +92,10 @@ export class AcmeCloud {
     this.calls.push({ write: request.method !== 'GET' });
     try {
       for (const gate of this.gates) gate(request);
-      const body = request.method === 'GET' ? this.#read(request) : this.#writeOnce(request);
-      return { status: 200, body: structuredClone(body) };
+      const isRead = request.method === 'GET';
+      const body = structuredClone(isRead ? this.#read(request) : this.#writeOnce(request));
+      if (isRead) for (const after of this.afterReads) await after(request);
+      return { status: 200, body };
     } catch (thrown) {
       if (thrown instanceof Refusal) return { status: thrown.status, body: thrown };
       throw thrown;

@@ -30,6 +30,7 @@ export const failureOf = (cloudCode: string) => ({
 
 export class Api {
   readonly calls: CloudCalls;
+  readonly ownsCalls = true;
 
   constructor(
     readonly cloud,
@@ -169,6 +170,31 @@ export class ManagedGroup extends Group {
   }
 }
 
+/** It leaves the end of each operation to `poll`. */
+export class PolledGroup extends ManagedGroup {
+  #start(action: string, body, { writeId, signal }) {
+    const request = { method: 'POST', path: `${this.path}/${action}`, body };
+    return this.api.send({ ...request, query: { requestId: writeId } }, 'repeatable-write', signal);
+  }
+
+  async add(count, call) {
+    const { names, operation } = await this.#start('add', { count }, call);
+    return { machineIds: names.map(idOf), token: operation };
+  }
+
+  async remove(machines, call) {
+    return {
+      token: (await this.#start('delete', { names: machines.map(nameOf) }, call)).operation,
+    };
+  }
+
+  async poll(token, call) {
+    const { done, error } = await this.api.get(`/operations/${token}`, call);
+    if (error) return { status: 'failed', failure: failureOf(error) };
+    return { status: done ? 'done' : 'running' };
+  }
+}
+
 /** Plain VMs, which a tag makes members. */
 export class TaggedGroup extends Group {
   async vms(call) {
@@ -219,7 +245,7 @@ export class TaggedGroup extends Group {
 
 export const acmeDriver = (api: Api, Kind): Driver => ({
   name: 'acme',
-  ownsCalls: true,
+  ownsCalls: api.ownsCalls,
   list: async (call) =>
     (await api.list('/groups', call)).map(({ name }) => ({
       id: name,

@@ -44,6 +44,12 @@ export function acmeHarness({ Group = ManagedGroup, Client = Api } = {}): Confor
     ...(isManaged
       ? { failReads: (group) => failing(`/groups/${group}/vms`, 503, 'backendError') }
       : { refuseRemoval: (id) => void failing(`/vms/${nameOf({ id })}`, 403, 'forbidden') }),
+    interceptReads: (intercept) =>
+      during(cloud.afterReads, async ({ path, query }) => {
+        const fault = await intercept(`${path}?page=${query.page ?? 0}`);
+        if (fault === 'throttled') refuse(403, 'rateLimitExceeded');
+        if (fault) refuse(503, 'backendError');
+      }),
     refuseNextWrite: () => void nextWrites.push(() => refuse(403, 'forbidden')),
     throttleNextWrite: () => void nextWrites.push(() => refuse(403, 'rateLimitExceeded')),
     failNextReply: () => afterNextWrite(() => refuse(503, 'backendError')),
@@ -75,7 +81,11 @@ export function acmeHarness({ Group = ManagedGroup, Client = Api } = {}): Confor
       return { id: idOf(name), isRunning: () => cloud.vms.get(name)?.status === 'RUNNING' };
     },
     exists: (id) => cloud.vms.has(nameOf({ id })),
-    machineSize: () => ({ cores: TYPES.medium.cpus, memoryBytes: TYPES.medium.memoryMb * 2 ** 20 }),
+    machineSize: () => ({
+      cores: TYPES.medium.cpus,
+      memoryBytes: TYPES.medium.memoryMb * 2 ** 20,
+      diskBytes: TYPES.medium.diskGb * 2 ** 30,
+    }),
     inspect(id) {
       const { name, address, tags, userData = '', status } = vm(id);
       return {

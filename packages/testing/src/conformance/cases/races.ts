@@ -8,6 +8,8 @@ const MOST_READS = 6;
 const SAME_READ =
   'send the precondition from the same reply as the size in `call.snapshot`, and never a newer one';
 
+const GUARD_DECREASE = `guard a \`resize\` that lowers the target too: ${SAME_READ}`;
+
 export const RACE: Case = {
   mend:
     'grow with `add` and remove by name, or send a precondition and throw `conflict`. ' +
@@ -50,12 +52,18 @@ async function raceAfterRead(
 ): Promise<boolean> {
   let readsLeft = number;
   let acting: Promise<void> | undefined;
+  const countRead = () => (--readsLeft === 0 ? (acting = (async () => act())()) : undefined);
+  // Events show only whole calls of a driver without `CloudCalls`, and cannot hold a reply back.
+  const end = trial.may('interceptReads')?.interceptReads(async () => {
+    await countRead();
+    return undefined;
+  });
   trial.listener = (event) => {
     if (event.type !== 'cloud-call') return;
     if (event.write) readsLeft = Infinity;
-    else if (--readsLeft === 0) acting = (async () => act())();
+    else if (!end) void countRead();
   };
-  await errorOf('a write in a race', write());
+  await errorOf('a write in a race', write()).finally(end);
   trial.listener = undefined;
   if (!trial.events.some(({ type }) => type === 'cloud-call')) trial.lacks.add('onEvent');
   await acting;
@@ -89,7 +97,7 @@ export const RACE_AFTER_READ: Case = {
 };
 
 export const RACED_DECREASE: Case = {
-  mend: `guard a \`resize\` that lowers the target too: ${SAME_READ}`,
+  mend: GUARD_DECREASE,
   async check(trial) {
     const harness = harnessForRounds(trial);
     for (let read = 1; harness && read <= MOST_READS; read++) {
@@ -97,9 +105,11 @@ export const RACED_DECREASE: Case = {
       const unfilled = await trial.growUnfilled(1);
       if (!unfilled?.[0]?.placeholder) return;
       const { group } = trial;
-      const fill = () => {
+      const fill = async () => {
         trial.endFaults();
-        return harness.resize(group.id, 4);
+        await harness.resize(group.id, 4);
+        // The reply is held, so their machines come before the write.
+        if (harness.interceptReads) await harness.settle();
       };
       if (!(await raceAfterRead(trial, read, fill, () => group.decreaseTargetSize(-1)))) return;
       const machines = await trial.machines();
@@ -110,5 +120,38 @@ export const RACED_DECREASE: Case = {
         [],
       );
     }
+  },
+};
+
+/** A cloud whose increases add may have none, and still keep `RACE`. */
+async function showsPrecondition(trial: Trial): Promise<boolean> {
+  await trial.startWith(2);
+  const before = trial.events.length;
+  trial.need('raceNextWrite').raceNextWrite(trial.group.id, 4);
+  await errorOf('an increase in a race', trial.group.increaseSize(1));
+  return trial.events
+    .slice(before)
+    .some((event) => event.type === 'cloud-call' && event.error?.code === 'conflict');
+}
+
+export const UNDOING_DECREASE: Case = {
+  mend: GUARD_DECREASE,
+  async check(trial) {
+    const harness = trial.need('raceNextWrite');
+    if (harness.hasNoPrecondition) return;
+    await trial.startWith(2);
+    // Only a target that the cloud keeps is lowered by a write.
+    if (!harness.holdLaunches || !(await trial.growUnfilled(1))?.[0]?.placeholder) return;
+    const { group } = trial;
+    harness.raceNextWrite(group.id, 4);
+    await errorOf('a decrease in a race', group.decreaseTargetSize(-1));
+    await trial.settle();
+    const { targetSize } = group;
+    if (targetSize >= 3) return;
+    expectTrue(
+      !(await showsPrecondition(trial)),
+      `a decrease of 1 undid another writer's growth from 3 to 4: the target is ${targetSize}`,
+    );
+    trial.lacks.add('a guarded decrease');
   },
 };

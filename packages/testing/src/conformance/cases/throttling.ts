@@ -1,11 +1,8 @@
 // The cloud's rate limit, before a write and after it.
 import type { CloudError, Operation } from '@nodegroups/core';
 import { errorOf, expectSame, expectTrue } from '../expect.js';
-import type { Case, Trial } from '../trial.js';
-import { expectHonest, expectHonestDelete } from './writes.js';
-
-/** Longer than a driver's retries, yet not for ever: it may rightly wait the throttling out. */
-const THROTTLED_MS = 120_000;
+import { type Case, OUTAGE_MS, type Trial } from '../trial.js';
+import { awaitIncrease, expectHonest, expectHonestDelete } from './writes.js';
 
 const MAP_BY_CODE =
   "map the cloud's rate limit to `throttled` by its code, since its status may be that of a denial";
@@ -44,12 +41,9 @@ export const THROTTLED: Case = {
 async function throttledAfterWrite<T>(trial: Trial, steps: () => Promise<T>): Promise<T> {
   const harness = trial.need('throttleAfterNextWrite');
   const end = trial.until(harness.throttleAfterNextWrite());
-  const cancel = trial.clock.deadline(THROTTLED_MS, end);
+  const cancel = trial.clock.deadline(OUTAGE_MS, end);
   const result = await steps().finally(cancel);
-  end();
-  // A `Retry-After` may hold the provider's reads back still.
-  await harness.settle();
-  await trial.start();
+  await trial.recover();
   return result;
 }
 
@@ -59,7 +53,7 @@ export const THROTTLED_AFTER: Case = {
     trial.need('throttleAfterNextWrite');
     const when = 'before the cloud began to throttle';
     await trial.startWith(0);
-    const increase = () => errorOf('an increase', trial.group.increaseSize(2));
+    const increase = () => awaitIncrease(() => when, trial);
     await expectHonest(when, trial, await throttledAfterWrite(trial, increase));
 
     const ids = await trial.startWith(2);

@@ -1,7 +1,17 @@
 // What becomes of a write after it has left the driver.
-import type { CloudError, Failure, Operation } from '@nodegroups/core';
-import { errorOf, expectSame, expectSameIds, expectTrue } from '../expect.js';
+import { type CloudError, type Failure, type Operation, waitFor } from '@nodegroups/core';
+import { advising, errorOf, expectSame, expectSameIds, expectTrue } from '../expect.js';
 import { type Case, idsOf, type Trial } from '../trial.js';
+
+/** Long enough for a poll and its retries. */
+const POLLING_MS = 60_000;
+
+const REJECT_POLL =
+  'have `poll` reject when its request fails, which says nothing of the operation';
+
+async function pollAWhile({ harness, provider }: Trial, operation: Operation) {
+  return harness.clock && waitFor(provider, operation, { timeoutMs: POLLING_MS });
+}
 
 export const AWAITED: Case = {
   mend: 'give provider ids in `machineIds`, and have `poll` say `done` when the operation has succeeded',
@@ -23,13 +33,16 @@ export const AWAITED: Case = {
 async function failureOf(trial: Trial, write: Promise<Operation>): Promise<Failure | undefined> {
   const error = await errorOf('a write', write);
   if (error) return error;
+  // The reason must outlast polls that cannot learn it.
+  const end = trial.may('interceptReads')?.interceptReads(async () => 'throttled');
+  await pollAWhile(trial, await write).finally(end);
   const { status, failure } = await trial.outcome(await write);
   expectTrue(status !== 'timed-out', 'the wait for a write whose operation has failed timed out');
   return failure;
 }
 
 export const FAILED_OPERATION: Case = {
-  mend: "look at how the cloud's operation ends: await it, or return a `token` for `poll`",
+  mend: `look at how the cloud's operation ends: await it, or return a \`token\` and ${REJECT_POLL}`,
   async check(trial) {
     const harness = trial.need('failNextOperation');
     const ids = await trial.startWith(1);
@@ -75,6 +88,31 @@ export async function expectHonestDelete(
     `a delete that removed its machine ${when} reports the effect "none"`,
   );
   await trial.expectMachines(`after a delete ${when}`, error && stays ? [named, kept] : [kept]);
+}
+
+/** Asks for 2 machines while reads fail, and waits until after that. Returns the error of the increase itself. */
+export async function awaitIncrease(
+  when: () => string,
+  trial: Trial,
+): Promise<CloudError | undefined> {
+  const before = trial.events.length;
+  const write = trial.group.increaseSize(2);
+  const error = await errorOf('an increase', write);
+  if (error) return error;
+  const early = await pollAWhile(trial, await write);
+  trial.endFaults();
+  const results = [early, await trial.outcome(await write)];
+  const isFailed =
+    results.some((result) => result?.status === 'failed') ||
+    trial.events.slice(before).some(({ type }) => type === 'launch-failed');
+  const { length } = await trial.machines();
+  await advising(REJECT_POLL, async () =>
+    expectTrue(
+      !isFailed || length < 2,
+      `an increase that made its machines ${when()} is reported as failed`,
+    ),
+  );
+  return undefined;
 }
 
 export const FAILED_REPLY: Case = {

@@ -1,3 +1,4 @@
+import { FAILED_PART } from '../cases/failed-reads.js';
 import { errorOf, expectRejection, expectSame, expectSameIds, expectTrue } from '../expect.js';
 import { FOREIGN_ID, idsOf, type Law, runningOf, type Trial, Untestable } from '../trial.js';
 
@@ -62,6 +63,7 @@ export const GROUP_LAWS: readonly Law[] = [
     number: 3,
     title: 'a failed refresh keeps the last state, marked stale',
     mend: 'reject when a read or a listing fails, and never return an empty or partial one',
+    cases: [FAILED_PART],
     async check(trial) {
       const [reads, listing] = [trial.may('failReads'), trial.may('failListing')];
       if (!reads && !listing) throw new Untestable('failReads or failListing');

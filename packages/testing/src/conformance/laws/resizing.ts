@@ -1,5 +1,6 @@
 import { KEYED_LAUNCH } from '../cases/abilities.js';
-import { RACE, RACE_AFTER_READ, RACED_DECREASE } from '../cases/races.js';
+import { FAILED_READ_IN_WRITE } from '../cases/failed-reads.js';
+import { RACE, RACE_AFTER_READ, RACED_DECREASE, UNDOING_DECREASE } from '../cases/races.js';
 import { THROTTLED, THROTTLED_AFTER, THROTTLED_READS } from '../cases/throttling.js';
 import { AWAITED, FAILED_OPERATION, FAILED_REPLY, LOST_DELETE } from '../cases/writes.js';
 import { errorOf, expectRejection, expectSame, expectTrue } from '../expect.js';
@@ -102,7 +103,15 @@ export const RESIZE_LAWS: readonly Law[] = [
     number: 16,
     title: 'a refused write changes nothing, and a lost reply is never resent',
     mend: "turn your SDK's retries off or pass `call.writeId` as the idempotency key, and give the effect `none` only to a refusal",
-    cases: [FAILED_REPLY, THROTTLED, THROTTLED_AFTER, THROTTLED_READS, KEYED_LAUNCH, LOST_DELETE],
+    cases: [
+      FAILED_REPLY,
+      THROTTLED,
+      THROTTLED_AFTER,
+      THROTTLED_READS,
+      KEYED_LAUNCH,
+      LOST_DELETE,
+      FAILED_READ_IN_WRITE,
+    ],
     async check(trial) {
       const harness = trial.need('loseNextReply');
       await trial.start();
@@ -132,7 +141,7 @@ export const RESIZE_LAWS: readonly Law[] = [
     number: 17,
     title: 'a decrease cancels placeholders, and removes no machine',
     mend: 'set just the size that `resize` is given, and list every machine that counts toward it',
-    cases: [RACED_DECREASE],
+    cases: [RACED_DECREASE, UNDOING_DECREASE],
     async check(trial) {
       await trial.start();
       const ids = await trial.grow(2);

@@ -1,4 +1,5 @@
 import { type AutoscalingOptions, parseQuantity, type Pod } from '@nodegroups/core';
+import { FAILED_TEMPLATE } from '../cases/failed-reads.js';
 import { TEMPLATE_UNITS } from '../cases/templates.js';
 import { errorOf, expectRejection, expectSame, expectTrue } from '../expect.js';
 import { type Law, type Trial, Untestable } from '../trial.js';
@@ -60,7 +61,7 @@ export const SERVICE_LAWS: readonly Law[] = [
     number: 25,
     title: 'a template works at size zero, and an unknown type is an error',
     mend: 'give the real size in `template`, and reject for a type that you do not know',
-    cases: [TEMPLATE_UNITS],
+    cases: [TEMPLATE_UNITS, FAILED_TEMPLATE],
     async check(trial) {
       const unknown = trial.may('useUnknownType');
       await unknown?.useUnknownType(unknown.groups[1]);
