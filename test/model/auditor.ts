@@ -147,6 +147,8 @@ export class Auditor {
     this.audit();
     const before = this.sizeOf(groupId);
     const older = new Set(this.cloud.machines(groupId));
+    // It may remove one that no process has seen yet.
+    for (const id of older) this.groupOf.set(id, groupId);
     act();
     for (const id of this.cloud.machines(groupId))
       if (!older.has(id)) this.withdrawals?.spokenFor.add(id);
