@@ -1,6 +1,6 @@
 // Google has no precondition on a size. Writers with no lock must still end within the maximum.
 import { describe, expect, it } from '@jest/globals';
-import { waitFor } from '@nodegroups/core';
+import { growWithFallback, replaceNodes, waitFor } from '@nodegroups/core';
 import * as fc from 'fast-check';
 import { searchSettings, withSeededRandom } from '../../../test/model/search.js';
 import { idsOf, justAfter, liveIds, setUp, writesOf, ZONES } from './set-up.js';
@@ -223,10 +223,28 @@ describe('an increase that another tool overtakes', () => {
     await expect(run(group.increaseSize(1))).rejects.toMatchObject({ effect: 'unknown' });
   });
 
+  it('stops a roll whose surge it cuts short, which leaves no machine and no mark', async () => {
+    const { gce, group, provider, run, original, theirs, after } = await overtaken(9);
+    const result = await run(replaceNodes(provider, 'workers', original, { ...WAIT, surge: 2 }));
+    expect(result.failure?.message).toMatch(/launches above its maximum$/);
+    await after();
+    expect([liveIds(gce), group.health.rolling]).toEqual([theirs, undefined]);
+  });
+
   it('leaves no machine after an atomic increase', async () => {
     const { gce, group, run, theirs } = await overtaken(9);
     await expect(run(group.atomicIncreaseSize!(2, WAIT))).rejects.toMatchObject(OUT_OF_BOUNDS);
     expect(liveIds(gce)).toEqual(theirs);
+  });
+
+  it('leaves the rest of a fallback to the next group', async () => {
+    const { gce, provider, run } = await overtaken(9);
+    gce.addManagedInstanceGroup({ name: 'spare' });
+    await run(provider.registerNodeGroup('0:5:spare'));
+    const options = { timeoutPerGroupMs: 600_000 };
+    const { instances } = await run(growWithFallback(provider, ['workers', 'spare'], 3, options));
+    expect(idsOf(instances)).toEqual([...liveIds(gce).slice(9), ...liveIds(gce, 'spare')]);
+    expect([instances.length, gce.capacity('workers')]).toEqual([3, 10]);
   });
 });
 

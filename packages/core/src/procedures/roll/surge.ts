@@ -49,7 +49,7 @@ export class Surge {
     const options = { ...this.#marker.fence, [MAY_ROLL_BACK]: true } as WriteOptions;
     this.#unsettled = await this.#lookout.watched.group.increaseSize(count - this.count, options);
     this.#increases.unshift(this.#unsettled);
-    this.count = count;
+    this.count += this.#unsettled.to - this.#unsettled.from;
   }
 
   /** Waits for the new machines to run, and gives them. */
