@@ -43,7 +43,10 @@ function renewal(
       return call(group, ids);
     },
     (outcome) => {
-      endHold();
+      // The write of a process that has ended may still be on its way.
+      if (outcome instanceof CloudError && outcome.code === 'aborted')
+        auditor.clock.deadline(auditor.adapter.readLagMs, endHold);
+      else endHold();
       if (rollsBack && --account.rolls === 0 && outcome === true) account.beforeRolls = undefined;
       const isExact = outcome === true && isCalm && wasAlone() && !account.isRacing;
       // In company it may replace a machine that someone else has just removed for good.
