@@ -122,6 +122,19 @@ describe('a roll', () => {
     expect(real.target).toBe(3);
   });
 
+  it('takes the new machine back if an aborted drain needs a moment to undo itself', async () => {
+    const { begin, real, ids, clock, failureOf } = await setUpRoll();
+    const controller = new AbortController();
+    async function retire({ id }) {
+      if (!ids.includes(id)) return;
+      controller.abort();
+      await clock.sleep(3000);
+      throw new Error('the drain was cut short');
+    }
+    const error = await failureOf(begin({ retire, signal: controller.signal }));
+    expect([error.effect, real.ids]).toEqual(['none', ids]);
+  });
+
   it('leaves a new machine that has taken a job, says so, and lets the next roll use it', async () => {
     const { roll, real, ids, cloud } = await setUpRoll({ running: 1 });
     const { failure } = await roll({ retire: () => Promise.reject(new Error('busy')) });

@@ -80,6 +80,7 @@ export class Roll {
   async end(lookout: Lookout): Promise<string | undefined> {
     const [surge, record, group] = [this.#surge, this.#record, this.#group];
     if (!record) return undefined;
+    await this.#service.awaitRetirements(lookout);
     await lookout.look();
     if (surge.recount() === 'taken') return undefined;
     // A machine that may have been drained, and is still there, needs its replacement.

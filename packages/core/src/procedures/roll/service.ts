@@ -13,6 +13,8 @@ type Standing = 'asked' | 'ready' | 'retired' | CloudError;
 
 /** A hook that answers at once is not kept waiting for the next look. */
 const QUICK_HOOK_MS = 1000;
+/** For a `retire` that was cut short to put its machine back to work. */
+const UNDO_MS = 10_000;
 
 export const isUsable = ({ state, countsTowardTarget, healthy, power }: Instance): boolean =>
   state === 'running' && countsTowardTarget && healthy !== false && (power ?? 'on') === 'on';
@@ -37,6 +39,7 @@ async function refusalBy(
 /** Which of a group's machines serve: from when the caller's `ready` says so, until its `retire` begins. */
 export class Service {
   readonly #standings = new Map<string, Standing>();
+  readonly #retiring = new Set<Promise<unknown>>();
   readonly #hooks: Hooks;
   readonly #lookout: Lookout;
 
@@ -69,8 +72,17 @@ export class Service {
     this.#set(instance, 'retired');
     lookout.waitingFor = `${instance.id} to be retired`;
     const retiring = refusalBy(this.#hooks.retire, instance, lookout.signal, 'was not retired');
-    void retiring.then((refusal) => refusal && this.#set(instance, before));
+    this.#retiring.add(retiring);
+    void retiring.then((refusal) => {
+      this.#retiring.delete(retiring);
+      if (refusal) this.#set(instance, before);
+    });
     return lookout.awaitHook(retiring);
+  }
+
+  /** Only the end of its `retire` tells whether a machine still serves. */
+  async awaitRetirements(lookout: Lookout): Promise<void> {
+    if (this.#retiring.size > 0) await lookout.awaitHook(Promise.all(this.#retiring), UNDO_MS);
   }
 
   /** Reads until `isDone`, and asks `ready` about each machine that comes meanwhile. */
