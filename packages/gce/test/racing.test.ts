@@ -146,6 +146,16 @@ describe('an increase that another tool overtakes', () => {
     expect(liveIds(gce).slice(7)).toEqual([...first.instanceIds, ...second.instanceIds]);
   });
 
+  it('withdraws them though the target shows late', async () => {
+    const { gce, group, run, theirs } = await overtaken(
+      10,
+      { readLagMs: 8000, laggingReads: 'groups', latencyMs: 50 },
+      { readLagMs: 10_000 },
+    );
+    await expect(run(group.increaseSize(2))).rejects.toMatchObject(OUT_OF_BOUNDS);
+    expect(liveIds(gce)).toEqual(theirs);
+  });
+
   it('withdraws them though the first reads fail', async () => {
     const { gce, group, run, clock, theirs } = await overtaken(10);
     clock.deadline(200, () => gce.fail({ operation: /listManaged/, status: 503, times: 4 }));

@@ -17,6 +17,7 @@ const LAST_WITHDRAWAL_MS = 10_000;
 /** Until then a rival may withdraw instead. It may never: it may be another tool. */
 const RIVALS_TURN_MS = 8000;
 const PAUSE_MS = 500;
+const LAST_LOOK_MS = LAST_WITHDRAWAL_MS - 2 * PAUSE_MS;
 const PASSING_FAULTS = new Set<ErrorCode>(['throttled', 'unavailable', 'timeout']);
 
 /** One request's part of the machines. */
@@ -75,8 +76,11 @@ async function awaitExcess(
     const reading = await readListing(group, untold().map(keyOf), signal);
     if (reading) excess = excessIn(reading, { keys: untold().map(keyOf), known, maxSize });
     if (!excess) continue;
-    if (excess.keys.length > 0) for (const { caller } of shares) caller.offer(undefined);
-    if (!excess.mayWait || context.clock.now() >= sentAt + RIVALS_TURN_MS) break;
+    if (excess.keys.length === 0) break;
+    for (const { caller } of shares) caller.offer(undefined);
+    // The delete needs a read that is believed, and would look for one too seldom.
+    const waitMs = group.model.reads.lagging ? LAST_LOOK_MS : excess.mayWait ? RIVALS_TURN_MS : 0;
+    if (context.clock.now() >= sentAt + waitMs) break;
   }
   const keys = new Set(excess?.keys);
   return untold().filter((id) => keys.has(keyOf(id)));
