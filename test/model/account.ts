@@ -12,6 +12,8 @@ export class Account {
   isRacing = false;
   /** Such a write was still on its way to the cloud when its process ended. */
   isRacingLate = false;
+  /** Any write was. */
+  hasOrphan = false;
   /** A write has been sent in the one race that a cloud without compare-and-set is allowed to lose. */
   hasLostARace = false;
   /** For each process: its writes in flight, and when the last one ended. */

@@ -93,6 +93,7 @@ export class Auditor {
       for (const account of accounts) {
         account.rollbacks.delete(older);
         this.#noteWriter(account, process, -1);
+        account.hasOrphan ||= effectOfAbort === 'unknown';
         account.isRacingLate ||= effectOfAbort === 'unknown' && account.isRacing;
         if (--account.writesInFlight === 0) account.isRacing = false;
       }
@@ -152,7 +153,10 @@ export class Auditor {
     act();
     for (const id of this.cloud.machines(groupId))
       if (!older.has(id)) this.withdrawals?.spokenFor.add(id);
-    if (this.sizeOf(groupId) > before) this.withdrawals?.noteSize(groupId, this.sizeOf(groupId));
+    if (this.withdrawals && this.sizeOf(groupId) > before) {
+      this.withdrawals.noteSize(groupId, this.sizeOf(groupId));
+      this.account(groupId).isRacingLate ||= this.account(groupId).hasOrphan;
+    }
     if (this.sizeOf(groupId) !== before) this.#noteUnseenChange(groupId);
     this.audit();
   }
@@ -189,6 +193,7 @@ export class Auditor {
         mayPassMinimum: false,
         hasLostARace: false,
         isRacingLate: false,
+        hasOrphan: false,
       });
     }
   }
@@ -259,7 +264,7 @@ export class Auditor {
     const isOrphaned = account.isRacingLate;
     const isRaced = account.isRacing || isOrphaned;
     const isExcused = !this.adapter.compareAndSet && isRaced;
-    account.isRacingLate = false;
+    account.isRacingLate = account.hasOrphan = false;
     account.hasLostARace ||= isExcused;
     if (to < from && isExcused) this.#excusedLosses += from - to;
     // Where the cloud keeps no target, its size leaves out the failed placeholders that count toward ours.
