@@ -227,8 +227,9 @@ asRoot('a cluster of real hosts (needs root on Linux)', () => {
       ...server,
     );
     const page = await eventually('the pod to answer', async () => {
-      const { podIP } = (await get('pod', 'web')).status;
-      return podIP && lab.run(lab.busybox, 'wget', '-qO-', `http://${podIP}/hostname`);
+      const { podIP, ...rest } = (await get('pod', 'web')).status;
+      if (!podIP) throw new Error(`it has no address: ${JSON.stringify(rest)}`);
+      return lab.run(lab.busybox, 'wget', '-qO-', `http://${podIP}/hostname`);
     });
     expect(page.trim()).toBe('web');
   });
