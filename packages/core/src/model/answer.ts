@@ -82,8 +82,7 @@ function accept(
 ): Change {
   const { token, retryAfterMs = POLL_INTERVAL_MS, machineIds, failure } = accepted;
   const write = { ...planned, to: targetLeft(before, planned, accepted, env) };
-  const made = machineIds?.flatMap((id) => env.machineKey(id) ?? []);
-  let cause: SentWrite = { ...sentWrite(before, write, timing, env), made };
+  let cause: SentWrite = { ...sentWrite(before, write, timing, env), lastMade: machineIds?.at(-1) };
   const unmade =
     write.kind === 'raise' && machineIds && failure
       ? write.to - write.from - write.spares.length - machineIds.length

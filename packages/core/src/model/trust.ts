@@ -33,8 +33,9 @@ function hidesTarget(
 /** A read that lists what our last write added, with a target that can include it, is low only by others' deletes. */
 function provesTarget({ writes }: GroupModel, reading: Reading, env: Env): boolean {
   const last = writes.recent.at(-1);
-  if (!env.canAdd || !last || !reading.machines.has(last.made?.at(-1) ?? '')) return false;
-  return reading.target >= Math.min(reading.live, last.targetAfter);
+  if (!env.canAdd || !last?.lastMade) return false;
+  const isListed = reading.machines.has(env.machineKey(last.lastMade) ?? '');
+  return isListed && reading.target >= Math.min(reading.live, last.targetAfter);
 }
 
 export function hidesOurWrites(model: GroupModel, reading: Reading, env: Env): boolean {

@@ -99,8 +99,8 @@ export interface SentWrite<W extends Write = Write> {
   /** The cloud's target and version as the write found them, and the target that it left. */
   readonly before: { readonly target: number; readonly version: string | undefined };
   readonly targetAfter: number;
-  /** The keys of the machines that it made, where the cloud named them. */
-  readonly made?: readonly string[];
+  /** The id of the last machine that it made, where the cloud named them. */
+  readonly lastMade?: string;
   /** The reply was lost. */
   readonly inDoubt?: boolean;
 }
