@@ -1,6 +1,6 @@
 import { CloudError, type ErrorCode, type Failure } from '@nodegroups/core';
 import { type CloudRequest, isRecord, toCloudError } from '@nodegroups/core/driver';
-import type { Errors } from './shapes.js';
+import { type Errors, textOf } from './shapes.js';
 
 /** A refusal spells a reason `rateLimitExceeded`, and an operation `RATE_LIMIT_EXCEEDED`. The first match counts. */
 const REASONS: readonly (readonly [RegExp, ErrorCode])[] = [
@@ -30,9 +30,6 @@ function codeOf(reason: string | undefined, status: number): ErrorCode {
   const known = REASONS.find(([pattern]) => pattern.test(reason ?? ''))?.[1];
   return known ?? STATUSES.get(status) ?? (status >= 500 ? 'unavailable' : 'unknown');
 }
-
-const textOf = (value: unknown): string | undefined =>
-  typeof value === 'string' ? value : undefined;
 
 const fieldsOf = (thrown: unknown) => Object(thrown) as Record<string, unknown>;
 

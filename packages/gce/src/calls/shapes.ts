@@ -136,3 +136,6 @@ export interface RegionJson {
     readonly usage: number;
   }[];
 }
+
+export const textOf = (value: unknown): string | undefined =>
+  typeof value === 'string' ? value : undefined;

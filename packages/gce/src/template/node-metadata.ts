@@ -1,6 +1,7 @@
 // What is kept of a machine's metadata. `kube-env` also holds keys and tokens, so only the settings
 // named here are kept, and no other part of it goes into a message.
 import { isRecord } from '@nodegroups/core/driver';
+import { textOf } from '../calls/shapes.js';
 
 /** Those of `AUTOSCALER_ENV_VARS`. */
 const VARIABLES = [
@@ -35,9 +36,6 @@ export interface NodeMetadata {
 }
 
 export type Pairs = readonly (readonly [string, string])[];
-
-export const textOf = (value: unknown): string | undefined =>
-  typeof value === 'string' ? value : undefined;
 
 export function pairsOf(list: string | undefined, separator = ','): Pairs {
   const items = (list ?? '').split(separator).filter((item) => item.trim() !== '');

@@ -1,7 +1,8 @@
 // What a machine's metadata says of the Node that it will be.
 import { parseQuantity } from '@nodegroups/core';
 import { isRecord, quote, readTemplateTags, type TemplateTags } from '@nodegroups/core/driver';
-import { type NodeMetadata, type Pairs, pairsOf, textOf, type Variable } from './node-metadata.js';
+import { textOf } from '../calls/shapes.js';
+import { type NodeMetadata, type Pairs, pairsOf, type Variable } from './node-metadata.js';
 
 const RESOURCE_LABEL = 'clusterautoscaler-nodetemplate-resources.';
 
